@@ -37,6 +37,12 @@ static double nominal_farads(const gyr_part *part) {
     return isnan(p[MODEL_C]) ? p[CJ] * length * width + 2 * p[CJSW] * (length + width) : p[MODEL_C];
 }
 
+/* An expression may come to any size. */
+static bool may_be_large(const gyr_part *part) {
+    return part->given[STORED] || (part->given[VALUE] && part->given[VALUE]->live) ||
+           nominal_farads(part) >= LARGE;
+}
+
 static void setup(gyr_part *part) {
     Work *work = part->work;
     gyr_unknown plate = part->pin[A];
@@ -44,11 +50,11 @@ static void setup(gyr_part *part) {
         plate = gyr_add_node(part, "plate");
         work->series = gyr_add_branch(part, part->pin[A], plate);
     }
-    work->storage = storage_set_up(part, plate, part->pin[B]);
+    work->storage = plate && part->pin[B] && may_be_large(part)
+                        ? storage_set_up(part, gyr_add_plates(part, plate, part->pin[B]), GYR_GROUND)
+                        : storage_set_up(part, plate, part->pin[B]);
     if (!work->storage.control_count && isnan(nominal_farads(part)))
         gyr_refuse(part, "capacitor needs a value for c, or a model with cj or cap");
-    if (!work->storage.control_count && plate && part->pin[B] && nominal_farads(part) >= LARGE)
-        work->storage = (Storage){.plus = gyr_add_plates(part, plate, part->pin[B])};
     if (part->given[STORED] && part->param[IC] != 0)
         gyr_refuse(part, "ic= does not work with q=; state the voltage with .ic");
 }
