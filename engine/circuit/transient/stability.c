@@ -25,12 +25,25 @@ static gyr_unknown largest_in(const Mna *mna, const double *mode) {
     return largest;
 }
 
-/* Whether the pole moves when the flows are half as strong. It leaves the search as it found it. */
-static bool depends_on_a_device(PoleSearch *search, double complex pole, double alpha) {
-    double complex weaker = pole_search_linearise(search, 0.5) ? pole_search_near(search, alpha) : 0;
+/* By what factor the pole's growth changes when the flows are `gain` times as strong; zero if it is gone. The
+ * search is left as it was found, at α. */
+static double growth_with_gain(PoleSearch *search, double complex pole, double alpha, double gain) {
+    /* Not on the pole itself, where the matrix would be singular. */
+    const double near = 0.7 * cabs(pole);
+    double complex moved = pole_search_linearise(search, gain) ? pole_search_near(search, near) : 0;
     pole_search_linearise(search, 1);
     pole_search_near(search, alpha);
-    return fabs(creal(weaker) - creal(pole)) > 0.01 * creal(pole);
+    return creal(moved) / creal(pole);
+}
+
+/* A latch's real pole rises from zero with its transistors' gain. One that falls from infinity instead
+ * belongs to a loop whose gain never rolls off, which only a model can have. */
+static bool is_only_on_paper(PoleSearch *search, double complex pole, double alpha) {
+    static const double UNMOVED = 0.01;
+    if (fabs(growth_with_gain(search, pole, alpha, 0.5) - 1) <= UNMOVED)
+        return true;
+    const double stronger = growth_with_gain(search, pole, alpha, 2);
+    return fabs(cimag(pole)) < UNMOVED * creal(pole) && stronger > 0 && stronger < 1 - UNMOVED;
 }
 
 static void step_over(Stability *stability, double complex pole, const double *mode) {
@@ -79,7 +92,7 @@ void stability_search(Stability *stability, double step) {
         if (pole == 0 || cabs(pole) * step < 1)
             continue;
         if (fabs(cimag(pole)) * scale > TOO_FAST ||
-            (cabs(pole) * scale > FAST && !depends_on_a_device(search, pole, alpha)))
+            (cabs(pole) * scale > FAST && is_only_on_paper(search, pole, alpha)))
             step_over(stability, pole, pole_search_mode(search));
         else if (is_nonlinear && time >= stability->state->until)
             disturb(stability, pole, pole_search_mode(search));

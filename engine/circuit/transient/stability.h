@@ -5,8 +5,9 @@
  * the time has doubled. A mode that the steps would miss is then given a disturbance of vntol, and steps that
  * follow it.
  *
- * Makers' op-amp models also hold poles that are unstable only on paper, from a negative capacitance. Those
- * are far faster than anything else, and depend on no device. They are stepped over, as SPICE does. */
+ * Makers' op-amp models also hold poles that are unstable only on paper, from a negative capacitance or a
+ * zero with no pole. Those are far faster than anything else, and no device's gain speeds them up. They are
+ * stepped over, as SPICE does. */
 #pragma once
 
 #include "circuit/newton/poles.h"
