@@ -15,6 +15,8 @@ static const double NOISE_SIEMENS = 1e-10;
 static const double FADING = 0.97;
 /* The same for a signal that is read at single instants. It is as fast as a decay that the steps resolve. */
 static const double FAST_FADING = 0.5;
+/* The envelope of a signal that is integrated is at most this many times its mean magnitude. */
+static const double MEANS = 4;
 /* Of the largest current: a residual in a flow that need not hold Newton's method up. */
 static const double SLACK = 1e-4;
 /* The errors of this many steps together stay within reltol. */
@@ -76,6 +78,16 @@ static double *find_fading(const Mna *mna) {
     return fading;
 }
 
+static GArray *find_integrands(const Mna *mna) {
+    GArray *unknowns = arena_array(mna->half->arena, sizeof(gyr_unknown));
+    EACH (const Signal, signal, mna->half->model->logged[CIRCUIT_TRACK]) {
+        const gyr_unknown k = network_unknown_of(&mna->network, signal);
+        if (k && (signal->detail == DETAIL_MEAN || signal->detail == DETAIL_SQUARE))
+            g_array_append_val(unknowns, k);
+    }
+    return unknowns;
+}
+
 Tolerances tolerances_new(Mna *mna) {
     const Half *half = mna->half;
     Tolerances self = {mna};
@@ -87,6 +99,8 @@ Tolerances tolerances_new(Mna *mna) {
     self.slack = STATE_NEW(half->state, double, self.group_count);
     self.runs = NEW(half->arena, UnknownRun, mna->network.size);
     self.fading = find_fading(mna);
+    self.integrands = find_integrands(mna);
+    self.areas = STATE_NEW(half->state, Area, self.integrands->len);
     self.inner_ends = find_inner_ends(mna);
     self.products = arena_alloc(half->arena, sizeof *self.products * (size_t)self.group_count);
     self.accuracy = (Accuracy){self.tolerance, self.slack, self.group_of};
@@ -142,6 +156,16 @@ void tolerances_note_decay(Tolerances *tolerances, const Integrator *integrator)
             rings ? squared_turn * (TR_D * TR_D) * integrator->alpha * integrator->alpha : 0;
         tolerances->groups[k].retained =
             rings ? 1 / (1 + fabs(decay)) : FADING / (1 + larger(0, isnan(decay) ? 0 : decay));
+    }
+}
+
+void tolerances_note_area(const Tolerances *tolerances, const double *x, double step) {
+    Area *area = tolerances->areas;
+    EACH_ITEM (const gyr_unknown, k, tolerances->integrands) {
+        const double most = MEANS * (area->sum += step * fabs(x[*k])) / ((area->time += step) + DBL_MIN);
+        tolerances->high[*k] = smaller(tolerances->high[*k], larger(most, x[*k]));
+        tolerances->low[*k] = larger(tolerances->low[*k], smaller(-most, x[*k]));
+        area++;
     }
 }
 

@@ -7,7 +7,9 @@
  * kind in the same connected circuit. The share is a multiple of reltol. It shrinks where errors add up, in
  * ringing that lasts for many steps. A node inside a part may be off by as much as the far ends of the
  * voltages that the part reads from it, since how near it lies to ground means nothing. What is measured
- * only ever tightens it: the size of a signal that is read at single instants follows a decay down. */
+ * only ever tightens it: the size of a signal that is read at single instants follows a decay down, and that
+ * of one that is integrated stays near its mean, so that a spike does not excuse an error in the long step
+ * after it. */
 #pragma once
 
 #include "circuit/transient/integrator.h"
@@ -28,6 +30,11 @@ typedef struct {
     Group *group;
 } UnknownRun;
 
+/* The integral of a magnitude over the steps so far, and their length. */
+typedef struct {
+    double sum, time;
+} Area;
+
 typedef struct {
     Mna *mna;
     int *group_of; /* by unknown */
@@ -39,6 +46,8 @@ typedef struct {
     Group *groups;                  /* state */
     double *high, *low, *tolerance; /* state, by unknown; the first two are its fading envelope */
     double *fading;                 /* by unknown: what its envelope keeps in a step */
+    GArray *integrands;             /* of the unknowns whose mean or integral is measured */
+    Area *areas;                    /* state, by integrand */
     double *slack;                  /* state, by group */
     double (*products)[3];          /* scratch, by group */
     Accuracy accuracy;
@@ -63,6 +72,9 @@ void tolerances_note_decay(Tolerances *tolerances, const Integrator *integrator)
 
 /* Counts so many more steps like the last, which have been skipped. */
 void tolerances_note_skipped(const Tolerances *tolerances, double steps);
+
+/* Takes in the end of an accepted step, before tolerances_follow(). */
+void tolerances_note_area(const Tolerances *tolerances, const double *x, double step);
 
 /* Starts the envelopes at the first solution. */
 void tolerances_begin(Tolerances *tolerances, const double *x);
