@@ -2,6 +2,7 @@
 
 #include "directives/trial.h"
 #include "netlist/argument.h"
+#include "numeric/scalar.h"
 
 typedef struct {
     gyr_param param;
@@ -12,6 +13,10 @@ typedef struct {
     { {__VA_ARGS__}, offsetof(Options, field) }
 #define SWITCH .fallback = 1, .low = 0, .high = 1, .type = GYR_INTEGER
 #define CELSIUS .unit = "degC", .low = -GYR_ZERO_CELSIUS, .high = 1e4
+
+/* SPICE never steps further than the output step, so its decks get away with any reltol. Here the error
+ * control alone sets the steps, and with a looser one it would lose the waveform. */
+static const double LOOSEST_RELTOL = 0.01;
 
 static const Option known[] = {
     OPTION(reltol, .name = "reltol", .fallback = 1e-3, .low = 1e-12, .high = 0.5),
@@ -57,6 +62,15 @@ static Options defaults(void) {
     for (size_t k = 0; k < G_N_ELEMENTS(known); k++)
         *field_of(&options, &known[k]) = known[k].param.fallback;
     return options;
+}
+
+Options options_no_looser_than_default(const Options *options) {
+    const Options usual = defaults();
+    Options result = *options;
+    result.reltol = smaller(result.reltol, usual.reltol);
+    result.abstol = smaller(result.abstol, usual.abstol);
+    result.vntol = smaller(result.vntol, usual.vntol);
+    return result;
 }
 
 static bool read_option(Options *options, Scope *scope, Scanner *scanner, const char *name) {
@@ -111,6 +125,7 @@ bool options_read(Netlist *netlist, Options *options) {
         if (!ok)
             return false;
     }
+    options->reltol = smaller(options->reltol, LOOSEST_RELTOL);
     if (netlist->stepped_temperature)
         options->temperature = netlist_constant(netlist, netlist->stepped_temperature->written);
     return true;

@@ -35,4 +35,6 @@ static inline bool options_allow(const Options *options, Shortcut shortcut) {
 }
 
 /* Returns false after an error. */
+Options options_no_looser_than_default(const Options *options);
+
 bool options_read(Netlist *netlist, Options *options);

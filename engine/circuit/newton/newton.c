@@ -23,7 +23,7 @@ static const double ROUNDING = 1e-9, ROUNDING_FLOOR = 1e-14;
 static const double VOLTAGE_FLOOR = 1e-2;
 /* Pivots go stale slowly, so under error control they are checked at only one factorization in this many. */
 enum { TRUSTED_IN_A_ROW = 32 };
-/* A stage that reaches this pass has its pivots checked, and its whole residual found again. */
+/* A stage that reaches this pass has its pivots and its Jacobian checked. */
 enum { PASS_OF_DOUBT = 5 };
 /* Where the flows hardly matter, as a battery's rising resistance, this many factors are kept, so that the
  * modes and the steps of a PWM period find theirs again. */
@@ -51,8 +51,10 @@ Newton newton_new(Mna *mna) {
     Arena *arena = mna->half->arena;
     const Network *network = &mna->network;
     const Flows *flows = &mna->flows;
-    const Options *options = mna->half->options;
+    const Options options = options_no_looser_than_default(mna->half->options);
     Newton newton = {.mna = mna,
+                     .reltol = options.reltol,
+                     .settled_voltage = SETTLED_VOLTAGE * options.vntol,
                      .flow = NEW(arena, NewtonFlow, flows->count),
                      .cache = NEW(arena, Factored, CACHED),
                      .actual = NEW(arena, double, flows->control_count),
@@ -67,7 +69,7 @@ Newton newton_new(Mna *mna) {
         /* The row of a branch sums voltages, and that of a live parameter is in its own unit. */
         bool sums_voltages = (network->kind[MAX(flow->rows.plus, flow->rows.minus)] == GYR_CURRENT) !=
                              (flow->part->relatch != NULL);
-        newton.flow[k].floor = sums_voltages ? VOLTAGE_FLOOR * options->vntol : options->abstol;
+        newton.flow[k].floor = sums_voltages ? VOLTAGE_FLOOR * options.vntol : options.abstol;
     }
     return newton;
 }
@@ -133,7 +135,7 @@ static void weigh_residual(const Newton *newton, const Stage *stage, int index, 
     const Flow *flow = &mna->flows.flow[index];
     NewtonFlow *own = &newton->flow[index];
     double linearised = own->total, current = flow->multiplier * flow->values->current,
-           reltol = mna->half->options->reltol;
+           reltol = newton->reltol;
     for (int k = flow->first_entry; k < flow->end_entry; k++)
         linearised += newton->factored->entry[k].factored * newton->moved[mna->flows.entries[k].control];
     own->residual = total - linearised;
@@ -217,7 +219,8 @@ static bool may_keep_factors(const Newton *newton, const Stage *stage, int pass,
     if (!options_allow(mna->half->options, SHORTCUT_OLD_JACOBIANS))
         return false;
     if (pass > 0)
-        return !found->is_limited && !found->is_far && (!found->is_open || pass == 1 || !has_drifted(newton));
+        return !found->is_limited && !found->is_far &&
+               (pass == 1 || (!found->is_open && pass < PASS_OF_DOUBT) || !has_drifted(newton));
     return stage->alpha > 0 && !mna->network.has_companion && newton->factored->is_valid &&
            newton->factored->key == mna->configuration->key && newton->factored->alpha == stage->alpha &&
            lu_is_usable(&newton->factored->factors) && !has_drifted(newton);
@@ -275,9 +278,8 @@ static bool apply_update(const Newton *newton, const Stage *stage, bool is_near)
 /* A junction between two nodes at a high voltage can be far off, though both are within their tolerances. */
 static bool controls_have_settled(const Newton *newton) {
     const Mna *mna = newton->mna;
-    const double least = SETTLED_VOLTAGE * mna->half->options->vntol;
     for (int k = 0, count = mna->flows.control_count; k < count; k++)
-        if (fabs(newton->moved[k]) > SETTLED_SHARE * fabs(newton->actual[k]) + least &&
+        if (fabs(newton->moved[k]) > SETTLED_SHARE * fabs(newton->actual[k]) + newton->settled_voltage &&
             mna->flows.ends[k].plus && mna->flows.ends[k].minus)
             return false;
     return true;
@@ -335,7 +337,9 @@ bool newton_solve(Newton *newton, const Stage *stage) {
             finish(newton, stage);
             return true;
         }
-        if (is_controlled && pass > 0 && pass < PASS_OF_DOUBT)
+        /* A long update leaves its rounding in the linear equations, where only the whole residual sees it.
+         */
+        if (is_controlled && pass == 1 && !found.is_far)
             residual_from_flows(newton);
         else
             whole_residual(newton, stage);

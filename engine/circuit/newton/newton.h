@@ -29,6 +29,9 @@ typedef struct {
 typedef struct {
     Mna *mna;
     Homotopy homotopy;
+    /* From the options, but never looser than their defaults. A point that does not solve the equations sets
+     * off spikes, which cost more steps than the passes that were saved. */
+    double reltol, settled_voltage;
 
     unsigned layout;
     Factored *factored; /* the one in use, among the `cache` */

@@ -12,7 +12,7 @@ Solver solver_new(const Hooks *hooks) {
 
 static bool is_broken(const Guard *guard, const double *x) {
     double value = across(x, guard->across) + guard->offset;
-    return value < -guard_rounding(guard, x) || (value == 0 && (guard->flags & GYR_GUARD_STRICT));
+    return value < -guard_rounding(guard, x) || guard_rests_at_zero(guard, x);
 }
 
 /* Knees come first, and the other guards only if no knee is broken. */

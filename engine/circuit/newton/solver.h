@@ -47,3 +47,10 @@ void solver_forget(Solver *solver);
 static inline double guard_rounding(const Guard *guard, const double *x) {
     return 1e-13 * (1 + fabs(x[guard->across.plus]) + fabs(x[guard->across.minus]));
 }
+
+/* Whether a strict guard is broken by being zero. The band is narrower than the rounding that the opposite
+ * guard is allowed, so that the two do not flip back and forth. */
+static inline bool guard_rests_at_zero(const Guard *guard, const double *x) {
+    return (guard->flags & GYR_GUARD_STRICT) &&
+           fabs(across(x, guard->across) + guard->offset) <= guard_rounding(guard, x) / 2;
+}

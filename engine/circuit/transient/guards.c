@@ -128,7 +128,9 @@ static inline void search_stamped(const Guard *guard, const Points *x, Crossing 
     gyr_trace trace = gyr_trace_through(across(x->start, guard->across), across(x->middle, guard->across),
                                         across(x->end, guard->across));
     trace.start += guard->offset;
-    if (!(trace.start > fabs(trace.slope) + fabs(trace.curve)))
+    if (guard_rests_at_zero(guard, x->end))
+        note_crossing(first, smaller(trace_crossing(trace, 0), 1), guard);
+    else if (!(trace.start > fabs(trace.slope) + fabs(trace.curve)))
         note_crossing(first, trace_crossing(trace, guard_rounding(guard, x->end)), guard);
 }
 
