@@ -68,14 +68,6 @@ static bool read_special_function(Scope *scope, Scanner *line, const char *kind,
            (call.values = code_values_read(call.kind->params, &card)) && call.kind->build(&call);
 }
 
-/* The bridges that ngspice adds by itself take the parameter vcc for a high level. */
-static double bridge_volts(const Scope *scope, const Scanner *line) {
-    Binding *vcc = scope_param(scope, "vcc");
-    const Expr *value = vcc ? scope_value(vcc, line) : NULL;
-    const double volts = value ? netlist_constant(scope->netlist, value) : NAN;
-    return volts > 0 ? volts : 3.3;
-}
-
 bool a_line_read(Scope *scope, Scanner *line) {
     const char *nodes[SPECIAL_FUNCTION_NODES], *special = scan_special_function(line, nodes);
     if (special)
@@ -95,7 +87,7 @@ bool a_line_read(Scope *scope, Scanner *line) {
         return read_as_plain(scope, 's', line);
     CodeCall call = {row_of(analog_models, model->kind), scope, line, model};
     if (!call.kind && (call.kind = row_of(logic_models, model->kind)))
-        call.supply = (LogicSupply){.volts = bridge_volts(scope, line), .floats_low = true};
+        call.supply = (LogicSupply){.volts = logic_models_bridge_volts(scope, line), .floats_low = true};
     if (!call.kind)
         return scan_error(line, "the XSPICE code model %s is not supported", model->kind);
     line->at = arena_text(line->arena, line->at, (size_t)(name - line->at));

@@ -1,6 +1,7 @@
 #include "netlist/analog_models.h"
 
 #include "netlist/analog_recipe.h"
+#include "netlist/file_sources.h"
 #include "netlist/number.h"
 
 #include <string.h>
@@ -191,6 +192,10 @@ const CodeModel analog_models[] = {
      OSCILLATOR
      "risen={(share-1+duty_cycle)/max(hertz*rise_time,1e-9)} fallen={share/max(hertz*fall_time,1e-9)} "
      "level={risen>0 ? (risen<1 ? risen : 1) : cycles>=1 && fallen<1 ? 1-fallen : 0}"},
+    {"filesource", ">out[]",
+     "timeoffset=0 timescale=1 timerelative=0 amplstep=0 amploffset[]=0 amplscale[]=1 "
+     "file$=\"filesource.txt\"",
+     file_source_build_analog, ""},
     {"oneshot", "<clk <cntl_in? <clear? >out",
      "cntl_array[]=[0 1] pw_array[]=[1u 0.9999999] clk_trig=0.5 pos_edge_trig=1 out_low=0 out_high=1 "
      "rise_time=1n rise_delay=1n fall_delay=1n fall_time=1n retrig=0",

@@ -2,6 +2,7 @@
 
 #include "netlist/analog_models.h"
 #include "netlist/analog_recipe.h"
+#include "netlist/file_sources.h"
 #include "netlist/number.h"
 
 #include <string.h>
@@ -84,6 +85,13 @@ static bool with_curve(const CodeCall *call) {
 }
 
 /* ---- Bridges ---- */
+
+double logic_models_bridge_volts(const Scope *scope, const Scanner *line) {
+    Binding *vcc = scope_param(scope, "vcc");
+    const Expr *value = vcc ? scope_value(vcc, line) : NULL;
+    const double volts = value ? netlist_constant(scope->netlist, value) : NAN;
+    return volts > 0 ? volts : 3.3;
+}
 
 static bool check_bridge(const CodeCall *call, const char *analog) {
     EACH_ITEM (const CodePort, port, code_connection(call, analog)->ports)
@@ -170,6 +178,7 @@ const CodeModel logic_models[] = {
      "ic={i_count+div_factor-1} " DELAYS},
     {"d_state", "<in[]?:d <clk:d <reset?:d >out[]:d",
      "clk_delay=1n reset_delay=1n reset_state=0 state_file$=\"state.txt\"", with_states, ""},
+    {"d_source", ">out[]:d", "input_file$=\"source.txt\"", file_source_build_logic, ""},
     {"d_osc", "<cntl_in >out:d", "cntl_array[] freq_array[] duty_cycle=0.5 init_phase=0 " DELAY_PARAMS,
      with_curve,
      "turns={init_phase/360}\nXo out vco freq={max(curve(cntl_in),0)} duty={duty_cycle} "

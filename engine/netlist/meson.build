@@ -22,6 +22,7 @@ engine_sources += files(
   'expr.c',
   'expr_parse.c',
   'features.c',
+  'file_sources.c',
   'function_call.c',
   'functions.c',
   'laplace.c',

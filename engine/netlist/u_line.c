@@ -3,6 +3,7 @@
 #include "netlist/u_line.h"
 
 #include "netlist/analog_recipe.h"
+#include "netlist/logic_models.h"
 #include "netlist/number.h"
 
 #include <string.h>
@@ -257,14 +258,29 @@ static bool build(Primitive *primitive, const GPtrArray *words) {
     call->values = arena_array(arena, sizeof(CodeValue));
     call->supply =
         (LogicSupply){scope_node(call->scope, words->pdata[0]), scope_node(call->scope, words->pdata[1])};
+    if (call->scope->netlist->deck->dialect == DIALECT_NGSPICE)
+        call->supply.volts = logic_models_bridge_volts(call->scope, call->line);
     return report_ok(call->line->report) && analog_recipe_follow(call, "", primitive->parts->str);
+}
+
+/* SPICE 3 has the same letter for `Uname a b ground model L=…`, whose first node may have any name. */
+static bool is_rc_line(const Scope *scope, Scanner line) {
+    enum { NODES = 3 };
+    for (int k = 0; k < NODES; k++)
+        scan_word(&line, "");
+    const char *name = scan_word(&line, "");
+    const ModelCard *model = name ? model_card_find(scope, name) : NULL;
+    return model ? same_name(model->kind, "urc") : find_key(line.at, "l") != NULL;
 }
 
 bool u_line_read(Scope *scope, Scanner *line) {
     static const CodeModel recipe = {.recipe = ""};
+    if (is_rc_line(scope, *line))
+        return scan_error(line, "a distributed RC line (URC) is not supported; write it as an O line, whose "
+                                "LTRA model has only R and C");
     const char *kind = scan_identifier(line);
     if (!kind)
-        return scan_error(line, "a distributed RC line (U line) is not supported");
+        return scan_expected(line, "a digital primitive, such as NAND(2)");
     g_autoptr(GString) parts = g_string_new("");
     Primitive primitive = {
         {&recipe, scope, line, .connections = arena_array(line->arena, sizeof(CodeConnection))},
@@ -274,7 +290,7 @@ bool u_line_read(Scope *scope, Scanner *line) {
         .parts = parts};
     /* A first draft, with no sizes and no delays, tells whether the kind is known. */
     if (!write_parts(&primitive))
-        return scan_error(line, "the digital primitive %s, or a distributed RC line, is not supported", kind);
+        return scan_error(line, "the digital primitive %s is not supported", kind);
     if (!read_sizes(&primitive))
         return false;
     g_string_truncate(parts, 0);

@@ -83,3 +83,52 @@ const gyr_device logic_clock = {
     .reset = clock_reset,
     .on_logic = clock_on_logic,
 };
+
+/* ---- A list of changes ---- */
+
+enum { LEVELS };
+
+static const gyr_param pattern_params[] = {
+    [LEVELS] = {"levels", "", "time level time level ...; a level is 0, 1, 2 for unknown or 3 for floating",
+                .flags = GYR_REQUIRED, .type = GYR_LIST},
+};
+
+static void pattern_setup(gyr_part *part) {
+    const gyr_argument *points = part->given[LEVELS];
+    bool is_sound = points->count >= 2 && points->count % 2 == 0;
+    for (uint32_t k = 0; is_sound && k < points->count; k += 2) {
+        const double *point = points->list + k;
+        is_sound = (k == 0 || point[0] >= point[-2]) && point[1] >= 0 && point[1] <= GYR_FAINT_HIGH &&
+                   point[1] == floor(point[1]);
+    }
+    if (!is_sound)
+        gyr_refuse(part, "write levels= as pairs of a time and a level such as 0 or 1, in the order of time");
+}
+
+static void pattern_on_logic(gyr_part *part) {
+    const gyr_argument *points = part->given[LEVELS];
+    /* The call for a change may come early by rounding. */
+    const double now = part->now->time * (1 + 1e-13);
+    size_t passed = 0;
+    for (size_t beyond = points->count / 2; passed < beyond;) {
+        const size_t middle = (passed + beyond) / 2;
+        if (points->list[2 * middle] <= now)
+            passed = middle + 1;
+        else
+            beyond = middle;
+    }
+    const double *next = points->list + 2 * passed;
+    gyr_drive(part, OUT, (int32_t)(passed ? next[-1] : next[1]), 0);
+    gyr_wake(part, 2 * passed < points->count ? next[0] : INFINITY);
+}
+
+const gyr_device logic_pattern = {
+    .size = sizeof(gyr_device),
+    .name = "pattern",
+    .help = "Logic levels at stated times; it starts at the first level",
+    .example = "levels=(0 0 1m 1 3m 0)",
+    .pins = GYR_TABLE(pins),
+    .params = GYR_TABLE(pattern_params),
+    .setup = pattern_setup,
+    .on_logic = pattern_on_logic,
+};

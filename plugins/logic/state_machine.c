@@ -62,16 +62,9 @@ static bool read_state(const char *word, long *state) {
     return word && !*end;
 }
 
-/* A level 0, 1 or U, and perhaps a strength: s for strong, r for resistive, z for floating or u. */
 static bool read_output(const char *word, int32_t *level) {
-    if (!word)
-        return false;
-    *level = *word == '0' ? GYR_LOW : *word == '1' ? GYR_HIGH : GYR_UNKNOWN;
-    if (word[1] == 'z')
-        *level = GYR_FLOATING;
-    else if (word[1] == 'r' && gyr_is_known(*level))
-        *level += GYR_WEAK_LOW;
-    return strchr("01uU", *word) && strlen(word) <= 2 && strchr("srzu", word[1]);
+    *level = word ? gyr_level_named(word) : -1;
+    return *level >= 0;
 }
 
 /* `words` are those before the arrow. */

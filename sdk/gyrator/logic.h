@@ -60,6 +60,23 @@ static inline bool gyr_is_known(int32_t level) {
     return level == GYR_LOW || level == GYR_HIGH;
 }
 
+/* The level that XSPICE writes as 0, 1 or U, and perhaps a strength: s or u for strong, r for weak, and z for
+ * faint. −1 if the word is no level. */
+static inline int32_t gyr_level_named(const char *word) {
+    const bool is_unknown = *word == 'u' || *word == 'U';
+    if ((*word != '0' && *word != '1' && !is_unknown) || (word[1] && word[2]))
+        return -1;
+    const int32_t level = is_unknown ? GYR_UNKNOWN : *word - '0';
+    switch (word[1]) {
+    case '\0':
+    case 's':
+    case 'u': return level;
+    case 'r': return is_unknown ? level : GYR_WEAK_LOW + level;
+    case 'z': return is_unknown ? GYR_FLOATING : GYR_FAINT_LOW + level;
+    default: return -1;
+    }
+}
+
 /* Whether a pin has reached `level` from the other one, perhaps by way of unknown. `last` belongs in `state`,
  * and starts as GYR_UNKNOWN. Call it once in each on_logic. */
 static inline bool gyr_edge(const gyr_part *part, int32_t pin, int32_t level, int32_t *last) {

@@ -26,6 +26,53 @@ TEST(a_state_file_has_comments_strengths_and_continued_rows) {
     assert_near(measured(result, "y"), 5.0 / 3, 1e-4);
 }
 
+TEST(a_faint_output_of_a_state_has_its_level_while_it_is_alone) {
+    const char *path = scratch_file("faint.txt", "0 1z 1z -> 0\n", -1);
+    const Result *result = run_deck("A1 null 0 null [y z] m\n.model m d_state(state_file=\"%s\")\nA2 z down\n"
+                                    ".model down d_pulldown\n.tran 1m 2m\n.meas tran y avg v(y)\n"
+                                    ".meas tran z avg v(z)\n",
+                                    path);
+    assert_near(measured(result, "y"), 5, 1e-9);
+    assert_near(measured(result, "z"), 0, 1e-9);
+}
+
+#define STIMULUS "A1 [a b] m\n.model m d_source(input_file=\"%s\")\n.tran 1n 10n\n"
+
+TEST(d_source_plays_a_file) {
+    const char *path =
+        scratch_file("stimulus.txt", "* time a b\r\n0 0s 1s\r\n2ns 1s 1r\r\n\r\n5e-9 0s 0r\r\n9n 1s Uz", -1);
+    const Result *result = run_deck(STIMULUS "A2 b up\n.model up d_pullup\n.meas tran a avg v(a)\n"
+                                             ".meas tran b find v(b) at=9.5n\n",
+                                    path);
+    assert_near(measured(result, "a"), 5 * 0.4, 1e-6);
+    assert_near(measured(result, "b"), 5, 1e-9);
+    static const char *const faults[][2] = {{"0 0s 1s\n1n 1s\n", "bad.txt:2|A1|each of its 2 outputs"},
+                                            {"0 0s 2s\n", "bad.txt:1|'2s'"},
+                                            {"2n 0s 0s\n1n 0s 0s\n", "bad.txt:2|earlier"},
+                                            {"* nothing\n", "holds no row"}};
+    for (size_t k = 0; k < G_N_ELEMENTS(faults); k++)
+        assert_refused(arena_printf(test_arena(), STIMULUS, scratch_file("bad.txt", faults[k][0], -1)),
+                       GYR_BAD_INPUT, faults[k][1]);
+}
+
+/* The clock passes from 30 ms to 40 ms, into a filter whose time constant is 10 ms. */
+TEST(skipping_stops_at_the_changes_of_a_pattern) {
+    for (int skips = 0; skips < 2; skips++) {
+        const Result *result = run_deck(
+            "Xc ck clock freq=100k\nXp on pattern levels=0 0 30m 1 40m 0\nXg y ck on and\nR1 y f 10k\n"
+            "C1 f 0 1u\n.options skipping=%d\n.tran 1m 0.1\n.meas tran v find v(f) at=50m\n",
+            skips);
+        assert_relative(measured(result, "v"), 2.5 * (1 - exp(-1)) * exp(-1), 5e-3);
+    }
+}
+
+TEST(a_u_line_in_a_deck_for_ngspice_has_its_levels) {
+    const char *deck =
+        "U1 inv $G_DPWR $G_DGND $D_LO y D0_GATE io\nR1 y 0 1k\n.tran 1m 2m\n.meas tran y avg v(y)\n";
+    assert_near(measured(run_deck("%s", deck), "y"), 5, 1e-9);
+    assert_near(measured(run_deck("%s.options dialect=ngspice\n", deck), "y"), 3.3, 1e-9);
+}
+
 TEST(a_second_point_ends_a_number_as_in_ngspice) {
     const Result *result = run_deck("V1 a 0 PULSE(0 1 0 1n 0..01n 1m 4m)\n.control\ntran 1u 8m\n.endc\n"
                                     ".meas tran y avg v(a)\n");
@@ -41,6 +88,9 @@ TEST(what_is_wrong_or_unsupported_is_refused_by_name) {
         {"A1 %v a y m\n.model m d_buffer", "'in' takes only a logic signal"},
         {"A1 a b 0 0 0 0 y 0 PHASEDET", "PHASEDET is not supported"},
         {"U1 pindly(1,0,0) p g a y io", "pindly|not supported"},
+        {"U1 inv y 0 m l=1m\n.model m urc", "distributed RC line (URC)"},
+        {"U1 1 2 0 lost l=1m", "distributed RC line (URC)"},
+        {"X1 y pattern levels=1 0 0 1", "order of time"},
         {"U1 and(2) p g a y D0_GATE io", "two supplies, 3 nodes"},
         {"U1 and(0) p g y D0_GATE io", "whole numbers"},
         {"U1 inv p g a y lost io", "no timing .model 'lost'"},

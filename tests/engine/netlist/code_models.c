@@ -36,6 +36,24 @@ TEST(a_block_sees_the_parameters_of_its_model_and_not_the_decks) {
                 1e-9);
 }
 
+static double played_at(const char *ports, const char *settings, double time) {
+    const char *path = scratch_file("wave.txt", "# t a b\n0 1 -1\n1, 3, -2\n; a gap\n3 7 4e0 9\n", -1);
+    return output_at("0",
+                     arena_printf(test_arena(), "A1 %s m\nR1 out 0 2\n.model m filesource(file=\"%s\" %s)",
+                                  ports, path, settings),
+                     time);
+}
+
+TEST(filesource_plays_a_file) {
+    assert_near(played_at("[out]", "", 2), 5, 1e-9);
+    assert_near(played_at("[out]", "", 5), 7, 1e-9);
+    assert_near(played_at("[out]", "amplstep=true", 2), 3, 1e-9);
+    assert_near(played_at("[out]", "timerelative=true", 2.5), 5, 1e-9);
+    assert_near(played_at("[out]", "timeoffset=1 timescale=2", 2), 2, 1e-9);
+    assert_near(played_at("[a %id(0 out)]", "amplscale=[1 10] amploffset=[0 0.5]", 2), 21, 1e-9);
+    assert_refused("A1 [y] m\n.model m filesource(file=\"lost.txt\")\n.op\n", GYR_BAD_INPUT, "lost.txt");
+}
+
 TEST(corners_are_rounded_by_parabolas) {
     const char *limiter =
         "A1 in out m\n.model m limit(out_lower_limit=0 out_upper_limit=2 limit_range=0.2 fraction=TRUE)";
