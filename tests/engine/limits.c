@@ -98,6 +98,13 @@ TEST(an_interrupted_run_leaves_whole_rows_and_says_so) {
     assert_holds(output.err, "interrupted at|holds up to");
 }
 
+/* The pipe has lost its reader before the program starts. */
+TEST(a_reader_of_stdout_may_leave_early) {
+    ck_assert_str_eq(
+        run_script("mkfifo pipe; exec 3<>pipe 4>pipe 3<&-; gyrator parts >&4; gyrator parts mass >&4").err,
+        "");
+}
+
 TEST(a_full_disk_or_a_closed_pipe_is_an_error_and_keeps_the_earlier_result) {
     scratch_file("d.cir", "Rows\nV1 a 0 sin(0 1 1k)\nR1 a 0 1\n.tran 1u 0.1\n.meas tran top max v(a)\n", -1);
     Output output = run_script(

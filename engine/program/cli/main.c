@@ -2,6 +2,7 @@
 #include "program/cli/command.h"
 #include "program/cli/words.h"
 
+#include <poll.h>
 #include <string.h>
 
 static const Command *const commands[] = {&run_command,   &test_command,    &live_command,  &sweep_command,
@@ -54,6 +55,12 @@ static bool parse(const Command *command, char **words, Arguments *arguments) {
     return false;
 }
 
+/* A reader such as `head` or `grep -q` closes the pipe once it has all that it wants, which is no error. */
+static bool has_lost_its_reader(FILE *file) {
+    struct pollfd watched = {fileno(file)};
+    return poll(&watched, 1, 0) == 1 && (watched.revents & (POLLERR | POLLHUP));
+}
+
 static int execute(const Command *command, char **words) {
     Arguments arguments = {0};
     /* It stays open, since unloading the plugins one by one takes longer than exiting with them. */
@@ -67,7 +74,7 @@ static int execute(const Command *command, char **words) {
     g_strfreev(arguments.settings);
     g_strfreev(arguments.operands);
     const char *failure = flush_failure(stdout);
-    if (!failure)
+    if (!failure || has_lost_its_reader(stdout))
         return status;
     complain("cannot write the results: %s", failure);
     return GYR_CANNOT_GO_ON;

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Each trial runs every case. */
 enum { MOST_CASES = 10000 };
@@ -177,7 +178,7 @@ void study_tell(Study *study, const char *format, ...) {
     static GMutex lock;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
     const gint64 now = g_get_monotonic_time();
-    if (now - study->reported < G_USEC_PER_SEC)
+    if (now - study->reported < G_USEC_PER_SEC || !isatty(STDERR_FILENO))
         return;
     study->reported = now;
     va_list arguments;

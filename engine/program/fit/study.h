@@ -52,5 +52,6 @@ enum { SCOUTS_FOR_AN_UNKNOWN = 8 };
 /* Fills `places` with the netlists' own values for `nth` 0, and then with points that spread evenly. */
 void study_scout(const Study *study, int nth, double *places);
 
-/* Prints a line of progress on stderr, at most once a second. Any thread may call it. */
+/* Prints a line of progress on stderr if that is a terminal, at most once a second. Any thread may call it.
+ */
 void study_tell(Study *study, const char *format, ...) G_GNUC_PRINTF(2, 3);
