@@ -8,6 +8,7 @@ program_sources = files(
   'cli/main.c',
   'cli/new.c',
   'cli/output_format.c',
+  'cli/part_example.c',
   'cli/part_sheet.c',
   'cli/parts.c',
   'cli/parts_pages.c',

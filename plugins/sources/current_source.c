@@ -19,6 +19,7 @@ const gyr_device current_source = {
     .flags = GYR_ACTIVE,
     .name = "current_source",
     .help = "Independent current source",
+    .example = "dc=1m",
     .spice = &(const gyr_spice){.letter = "I"},
     .pins = GYR_TABLE(pins),
     .params = GYR_TABLE(params),

@@ -34,6 +34,7 @@ const gyr_device voltage_source = {
     .flags = GYR_BRANCH_IS_CURRENT | GYR_ACTIVE,
     .name = "voltage_source",
     .help = "Independent voltage source",
+    .example = "dc=5",
     .spice = &(const gyr_spice){.letter = "V"},
     .pins = GYR_TABLE(pins),
     .params = GYR_TABLE(params),

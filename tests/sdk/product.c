@@ -57,7 +57,7 @@ TEST(the_headers_compile_as_c_plus_plus) {
 /* The C blocks before each netlist of a page are one plugin. Returns how many there are. */
 static int try_plugins_of(const char *page) {
     const char *out =
-        run_script("awk '/^```/ { if (kind == \"spice\") count++; kind = substr($0, 4); next }\n"
+        run_script("awk '/^```/ { if (kind == \"spice\") count++; kind = substr($1, 4); next }\n"
                    "  kind == \"c\" { print >(\"part\" count + 0 \".c\") } kind == \"spice\" { print "
                    ">(\"part\" count + 0 \".cir\") }' '" SOURCE_FOLDER "/docs/%s'\n"
                    "for source in part*.c; do\n"
@@ -85,6 +85,32 @@ TEST(the_game_loop_replays_from_its_snapshot) {
     /* At 6 V and at 4 V the hook moves at 0.20 and 0.10 m/s. */
     assert_near(g_ascii_strtod(strstr(out, "fresh =") + strlen("fresh ="), NULL), 1.08, 0.05);
     assert_near(g_ascii_strtod(strstr(out, "flat =") + strlen("flat ="), NULL), 1.52, 0.1);
+}
+
+TEST(the_example_of_a_part_with_a_spice_letter_makes_that_part) {
+    gyr_catalogue *catalogue = gyr_catalogue_open(NULL, NULL);
+    const gyr_device *type = NULL;
+    int count = 0;
+    for (size_t k = 0; (type = gyr_catalogue_device(catalogue, k)); k++) {
+        if (!type->spice)
+            continue;
+        const char *example =
+            run_script("gyrator parts %s | sed -n '/^Example/,/^$/s/^  //p'", type->name).out;
+        ck_assert_int_eq(*example, *type->spice->letter);
+        const char *text = arena_printf(test_arena(), "Example\n%sVpeer p 0 1\n%s", example,
+                                        *example == 'K' ? "L1 p q 1\nL2 q 0 1\n" : "");
+        gyr_sim *sim =
+            gyr_sim_open(catalogue, &(gyr_sim_options){.size = sizeof(gyr_sim_options), .text = text});
+        ck_assert_msg(sim && gyr_sim_instance(sim, 0)->device == type, "%s", text);
+        gyr_sim_close(sim);
+        count++;
+    }
+    gyr_catalogue_close(catalogue);
+    ck_assert_int_gt(count, 25);
+}
+
+TEST(a_default_that_the_part_works_out_is_not_shown_as_a_number) {
+    run_script("gyrator parts clock_divider | grep -E '^  high +derived '");
 }
 
 TEST(the_parts_reference_is_current) {

@@ -1,5 +1,6 @@
 #include "program/cli/part_sheet.h"
 
+#include "program/cli/part_example.h"
 #include "program/cli/types.h"
 
 #include <math.h>
@@ -59,6 +60,17 @@ static void print_pins(Sheet sheet, const gyr_device *type) {
     }
 }
 
+/* Where the help says what a parameter is "unless it is given", the part works that out, and the number in
+ * its table is not used. */
+static char *default_of(const gyr_param *param) {
+    if (param->flags & GYR_REQUIRED)
+        return g_strdup("required");
+    if (g_regex_match_simple(";[^;]*unless (it is )?given", or_empty(param->help), G_REGEX_RAW, 0))
+        return g_strdup("derived");
+    return param->type > GYR_FLAG || !isfinite(param->fallback) ? g_strdup("none")
+                                                                : g_strdup_printf("%g", param->fallback);
+}
+
 static void print_params(Sheet sheet, const gyr_device *type) {
     const gyr_param *params = type->params.rows;
     if (type->params.count)
@@ -68,10 +80,7 @@ static void print_params(Sheet sheet, const gyr_device *type) {
         if (!param->help && (param->flags & GYR_IN_MODEL))
             continue;
         g_autofree char *name = g_strconcat(param->name, param->flags & GYR_LIVE ? "*" : "", NULL);
-        g_autofree char *fallback = param->flags & GYR_REQUIRED ? g_strdup("required")
-                                    : param->type > GYR_FLAG || !isfinite(param->fallback)
-                                        ? g_strdup("none")
-                                        : g_strdup_printf("%g", param->fallback);
+        g_autofree char *fallback = default_of(param);
         print_row(sheet, name, is_subcircuit(type) ? NULL : or_empty(param->unit),
                   is_subcircuit(type) ? NULL : fallback, or_empty(param->help));
     }
@@ -95,20 +104,13 @@ static void print_probes_and_events(Sheet sheet, const gyr_device *type) {
         print_row(sheet, events[k].name, NULL, NULL, or_empty(events[k].help));
 }
 
-/* Its own example gives the values. A part without one gets a gap for each value that it requires. */
 static void print_example(Sheet sheet, const gyr_device *type) {
-    const gyr_pin *pins = type->pins.rows;
-    const gyr_param *params = type->params.rows;
-    fputs(sheet.is_markdown ? "\n```spice\nX1" : "\nExample\n  X1", sheet.file);
-    for (uint32_t k = 0; k < placed_pins(type) && !(pins[k].flags & GYR_PIN_OPTIONAL); k++)
-        fprintf(sheet.file, " %s", pins[k].name);
-    fprintf(sheet.file, " %s", type->name);
-    if (type->example && *type->example)
-        fprintf(sheet.file, " %s", type->example);
-    for (uint32_t k = 0; k < type->params.count && !type->example; k++)
-        if (params[k].flags & GYR_REQUIRED)
-            fprintf(sheet.file, " %.*s=...", (int)strcspn(params[k].name, "|"), params[k].name);
-    fputs(sheet.is_markdown ? "\n```\n" : "\n", sheet.file);
+    g_autofree char *example = part_example(type);
+    g_auto(GStrv) lines = g_strsplit(g_strchomp(example), "\n", 0);
+    fputs(sheet.is_markdown ? "\n```spice\n" : "\nExample\n", sheet.file);
+    for (char **line = lines; *line; line++)
+        fprintf(sheet.file, sheet.is_markdown ? "%s\n" : "  %s\n", *line);
+    fputs(sheet.is_markdown ? "```\n" : "", sheet.file);
 }
 
 void sheet_print(Sheet sheet, const gyr_device *type) {
