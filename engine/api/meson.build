@@ -16,5 +16,6 @@ engine_sources += files(
   'sim.c',
   'snapshot.c',
   'survey.c',
+  'varied_units.c',
   'verify.c',
 )

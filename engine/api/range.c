@@ -10,6 +10,7 @@ enum { TRIALS = 64, HALVINGS = 60 };
 
 /* A part's parameter that the name sets: itself, or through a formula of .params. */
 typedef struct {
+    const Instance *instance;
     const gyr_param *param;
     const Program *program; /* null for itself */
     Evaluator evaluator;
@@ -23,7 +24,7 @@ static const Variable *variable_at(const Model *model, int index) {
 static void add_if_dependent(GArray *dependents, Arena *arena, const Model *model, const Instance *instance,
                              const Formula *formula, int variable) {
     const Program *program = formula->program;
-    Dependent dependent = {&instance->type->params[formula->param], program,
+    Dependent dependent = {instance, &instance->type->params[formula->param], program,
                            evaluator_new(arena, NULL, program), -1};
     for (int leaf = 0; leaf < program->leaf_count; leaf++) {
         const int index = model_signal(model, program->leaves[leaf])->index;
@@ -38,7 +39,7 @@ static void add_if_dependent(GArray *dependents, Arena *arena, const Model *mode
 static GArray *dependents_of(Arena *arena, const Model *model, const Action *target) {
     GArray *dependents = arena_array(arena, sizeof(Dependent));
     if (target->instance) {
-        const Dependent itself = {&target->instance->type->params[target->index]};
+        const Dependent itself = {target->instance, &target->instance->type->params[target->index]};
         return g_array_append_val(dependents, itself);
     }
     EACH (const Instance, instance, model->instances)
@@ -88,7 +89,7 @@ static void describe(const GArray *dependents, gyr_range *range) {
         const Dependent *dependent = &g_array_index(dependents, Dependent, k);
         if (dependent->program && dependent->program->count > 1)
             continue;
-        const char *unit = dependent->param->unit ? dependent->param->unit : "";
+        const char *unit = instance_unit(dependent->instance, dependent->param->unit);
         range->unit = !range->unit || strcmp(range->unit, unit) == 0 ? unit : "";
         range->is_whole |= dependent->param->type == GYR_INTEGER || dependent->param->type == GYR_FLAG;
     }

@@ -14,10 +14,11 @@ struct gyr_sim {
     uint64_t generation;                 /* a random number that tells this transient from any other */
     const struct Digest *netlist_digest; /* of the transient, once a snapshot needs it */
     GHashTable *targets;                 /* a name that gyr_sim_set() has been given, to its Action */
-    GArray *params;                      /* these four are made when they are first asked for */
+    GArray *params;                      /* these five are made when they are first asked for */
     gyr_instance *instances;
     gyr_node *nodes;
     gyr_analysis *analyses;
+    GPtrArray *varied_units;
 };
 
 /* Marks every measurement as not yet taken. */

@@ -67,7 +67,8 @@ static bool read_dc_sweep(Script *script, Scope *scope, Scanner *scanner, Sweep 
     } else if (!action_find_target(script, scanner, target, &sweep->target)) {
         return false;
     } else if (sweep->target.instance && sweep->target.instance->type->params[sweep->target.index].unit) {
-        sweep->shown.unit = sweep->target.instance->type->params[sweep->target.index].unit;
+        sweep->shown.unit = instance_unit(sweep->target.instance,
+                                          sweep->target.instance->type->params[sweep->target.index].unit);
     }
     return range_read(scope, scanner, spacing, &sweep->range);
 }

@@ -222,6 +222,12 @@ static void fail(gyr_mech *api, const char *format, ...) {
     mechanism_announce(member_of(api)->mechanism, JUMP_OF_MODES);
 }
 
+static uint32_t domain_of(const gyr_mech *api, gyr_coordinate coordinate) {
+    return is_coordinate((gyr_mech *)api, coordinate)
+               ? coordinate_at(member_of(api)->mechanism, coordinate)->domain
+               : 0;
+}
+
 static const void *extension(const char *id) {
     return strcmp(id, GYR_BODY_HOST) == 0 ? &body_host : NULL;
 }
@@ -248,4 +254,5 @@ const gyr_mech_host mechanics_host = {
     declare,
     use_dependencies,
     depend_on,
+    domain_of,
 };

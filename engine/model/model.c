@@ -51,6 +51,17 @@ Instance *model_instance(const Model *model, const char *name, const Scanner *wh
     return NULL;
 }
 
+const char *instance_unit(const Instance *instance, const char *unit) {
+    const char *bar = unit ? strchr(unit, '|') : NULL;
+    if (!bar)
+        return unit ? unit : "";
+    for (int k = 0; k < instance->type->pin_count; k++)
+        if (instance->type->pins[k].domain == GYR_MOTION && instance->pins[k]->domain == GYR_LINEAR)
+            return bar + 1;
+    g_autofree char *rotary = g_strndup(unit, (gsize)(bar - unit));
+    return g_intern_string(rotary);
+}
+
 double instance_starting_param(const Instance *instance, int param) {
     const Argument *argument = instance->call->arguments[param];
     return argument ? argument->value : instance->type->params[param].fallback;

@@ -204,3 +204,5 @@ const char *domain_name(uint32_t domain);
 
 /* A parameter of an instance at the start. */
 double instance_starting_param(const Instance *instance, int param);
+/* The unit of a row of its tables, or empty. Of "ROTARY|LINEAR" it is the one that fits its nodes. */
+const char *instance_unit(const Instance *instance, const char *unit);

@@ -190,7 +190,7 @@ static const Expr *bind_probe(const SignalBinder *binder, const Expr *written) {
     if (probe >= 0) {
         signal.kind = SIGNAL_PROBE;
         signal.index = probe;
-        signal.unit = type->probes[probe].unit;
+        signal.unit = instance_unit(instance, type->probes[probe].unit);
         signal.mechanical = type->probes[probe].flags & GYR_PROBE_MECHANICAL;
         signal.is_acceleration = type->probes[probe].flags & GYR_PROBE_ACCELERATION;
         if (signal.is_acceleration && (binder->reader & READ_BY_MECHANICS)) {
@@ -203,7 +203,7 @@ static const Expr *bind_probe(const SignalBinder *binder, const Expr *written) {
     } else if (param >= 0 && type->params[param].type <= GYR_FLAG) {
         signal.kind = SIGNAL_PARAM;
         signal.index = param;
-        signal.unit = type->params[param].unit;
+        signal.unit = instance_unit(instance, type->params[param].unit);
         signal.mechanical = type->has_mechanics;
     } else if (same_name(written->detail, "failed") && part_type_event(type, "fail") >= 0) {
         signal.kind = SIGNAL_FAILED;

@@ -1,4 +1,14 @@
-program_sources = files(
+# The tests call these one by one.
+statistics_sources = files(
+  'sweep/additive_model.c',
+  'sweep/effect.c',
+  'sweep/regression.c',
+  'sweep/screening.c',
+  'sweep/spline.c',
+  'sweep/statistics.c',
+)
+
+program_sources = statistics_sources + files(
   'cli/check.c',
   'cli/command.c',
   'cli/event_log.c',
@@ -54,8 +64,8 @@ program_sources = files(
   'scene/scene.c',
   'scene/scene_bodies.c',
   'scene/scene_train.c',
-  'sweep/effect.c',
-  'sweep/statistics.c',
+  'sweep/levels.c',
+  'sweep/sample.c',
   'sweep/sweep_folder.c',
   'sweep/sweep_page.c',
   'sweep/sweep_summary.c',
@@ -66,10 +76,14 @@ subdir('fmu')
 
 page_files = files(
   'common/bands.js',
+  'common/captions.js',
+  'common/colours.js',
   'common/common.js',
   'common/events.js',
+  'common/legend.js',
   'common/page.css',
   'common/plot.js',
+  'common/readout.js',
   'common/scope.js',
   'common/time_scope.js',
   'common/units.js',
@@ -78,6 +92,7 @@ page_files = files(
   'live/live.css',
   'live/live.html',
   'live/live.js',
+  'live/notices.js',
   'live/serial.js',
   'live/traces.js',
   'report/curves.js',
@@ -90,6 +105,7 @@ page_files = files(
   'report/steps.js',
   'scene/camera.js',
   'scene/labels.js',
+  'scene/rail.js',
   'scene/solids.js',
   'scene/view.js',
   'sweep/charts.js',

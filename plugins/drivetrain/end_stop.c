@@ -1,20 +1,22 @@
 /* Keeps pos(a) − pos(b) between min and max: rigidly, with a bounce, or through a spring and a damper. */
 #include "coupling.h"
 
+#include <gyrator/drawing.h>
+
 enum { A, B, HEAT };
 enum { MIN, MAX, RESTITUTION, STIFFNESS, DAMPING };
 
 static const gyr_pin pins[] = {{"a", GYR_MOTION, 0}, {"b", GYR_MOTION, GYR_PIN_OPTIONAL}, HEAT_PIN};
 static const gyr_param params[] = {
-    [MIN] = {"min", "m|rad", "least pos(a) - pos(b)", .fallback = -INFINITY},
-    [MAX] = {"max", "m|rad", "greatest pos(a) - pos(b)", .fallback = INFINITY},
+    [MIN] = {"min", "rad|m", "least pos(a) - pos(b)", .fallback = -INFINITY},
+    [MAX] = {"max", "rad|m", "greatest pos(a) - pos(b)", .fallback = INFINITY},
     [RESTITUTION] = {"restitution", "", "speed after a rigid hit, over the speed before", GYR_ZERO_TO_ONE},
-    [STIFFNESS] = {"k", "N/m|N*m/rad", "stiffness; without it the stops are rigid", .fallback = INFINITY,
+    [STIFFNESS] = {"k", "N*m/rad|N/m", "stiffness; without it the stops are rigid", .fallback = INFINITY,
                    GYR_ABOVE_ZERO},
-    [DAMPING] = {"damping", "N*s/m|N*m*s/rad", "of an elastic stop", GYR_AT_LEAST_ZERO},
+    [DAMPING] = {"damping", "N*m*s/rad|N*s/m", "of an elastic stop", GYR_AT_LEAST_ZERO},
 };
 static const gyr_probe probes[] = {
-    [COUPLING_TORQUE] = {"force|torque", "N", "what it puts on a", GYR_PROBE_MECHANICAL},
+    [COUPLING_TORQUE] = {"force|torque", "N*m|N", "what it puts on a", GYR_PROBE_MECHANICAL},
     [COUPLING_LOSS] = {"loss", "J", "lost in it so far", GYR_PROBE_MECHANICAL},
 };
 static const gyr_event_kind events[] = {{"hit", "it reached a stop"}};
@@ -61,10 +63,16 @@ static void guards(const gyr_mech *mech, double *value) {
 
 static void on_event(gyr_mech *mech, uint32_t reason, int32_t index) {
     double speed = mech->axis[0]->speed;
+    const bool is_linear = gyr_domain_of(mech, mech->pin[mech->pin[A] == GYR_FRAME ? B : A]) == GYR_LINEAR;
     (void)index;
     if (reason == GYR_ON_HIT || (reason == GYR_ON_GUARD && contact_cross(mech, contact_of(mech->param))))
-        gyr_mech_emit(mech, "hit", "it reached %s at a speed of %.4g", speed > 0 ? "max" : "min",
-                      fabs(speed));
+        gyr_mech_emit(mech, "hit", "it reached %s at a speed of %.4g %s", speed > 0 ? "max" : "min",
+                      fabs(speed), is_linear ? "m/s" : "rad/s");
+}
+
+static void draw(gyr_canvas *canvas) {
+    const double *p = canvas->param;
+    gyr_draw_travel(canvas, p[MIN], p[MAX]);
 }
 
 const gyr_device end_stop = {
@@ -84,4 +92,5 @@ const gyr_device end_stop = {
     .physics_event = on_event,
     .physics_guards = guards,
     .physics_probe = coupling_probe,
+    .draw = draw,
 };

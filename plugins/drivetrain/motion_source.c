@@ -15,7 +15,7 @@ static const gyr_param position_params[] = {
     [RAMP] = {"ramp", "s", "time in which a position set during the run is reached", GYR_AT_LEAST_ZERO},
 };
 static const gyr_probe probes[] = {
-    [TORQUE] = {"torque|force", "N*m", "what it puts on a", GYR_PROBE_MECHANICAL},
+    [TORQUE] = {"torque|force", "N*m|N", "what it puts on a", GYR_PROBE_MECHANICAL},
     [POWER] = {"power", "W", "the power that it puts in", GYR_PROBE_MECHANICAL},
 };
 

@@ -99,9 +99,11 @@ static void grind(gyr_mech *mech) {
 
 static void give_up(gyr_mech *mech) {
     Selector *selector = selector_of(mech);
-    gyr_mech_emit(
-        mech, "refuse", "%s after %.4g s: the cone cannot match the speeds, which are %.4g rad/s apart",
-        gear_name(loaded_gear(mech)), mech->now->time - selector->shift_began, fabs(cone_slip(mech)));
+    gyr_mech_emit(mech, "refuse",
+                  "%s after %.4g s: the cone cannot match the speeds, which are %.4g rad/s apart; "
+                  "open the clutch and move the lever again",
+                  gear_name(loaded_gear(mech)), mech->now->time - selector->shift_began,
+                  fabs(cone_slip(mech)));
     selector->wanted = NO_GEAR;
     slide(mech, PULLING, 0);
 }

@@ -31,7 +31,10 @@ enum {
     /* In the diagram: a pair of gears on the first two nodes, with these numbers of teeth. */
     GYR_FIGURE_GEARS,
     /* In the diagram: nothing, since its node stands for it. */
-    GYR_FIGURE_NO_HOUSING
+    GYR_FIGURE_NO_HOUSING,
+    /* In the diagram: the least and the greatest position of the first node against the second, or the frame.
+     * Either may be infinite. */
+    GYR_FIGURE_TRAVEL
 };
 
 enum {
@@ -84,6 +87,12 @@ static inline void gyr_draw(gyr_canvas *canvas, gyr_figure figure) {
 static inline void gyr_draw_gears(gyr_canvas *canvas, double first_teeth, double second_teeth) {
     gyr_draw(canvas, gyr_figure_of(GYR_FIGURE_GEARS, gyr_vec(0, 0, 0), gyr_identity(),
                                    gyr_vec(first_teeth, second_teeth, 0)));
+}
+
+/* The ends of a node's travel, for the diagram. */
+static inline void gyr_draw_travel(gyr_canvas *canvas, double least, double greatest) {
+    gyr_draw(canvas,
+             gyr_figure_of(GYR_FIGURE_TRAVEL, gyr_vec(0, 0, 0), gyr_identity(), gyr_vec(least, greatest, 0)));
 }
 
 /* The `draw` hook of a part that needs no housing in the diagram. */

@@ -174,6 +174,8 @@ GYR_API uint64_t gyr_sim_draw_count(const gyr_sim *);
 GYR_API gyr_status gyr_sim_select(gyr_sim *, uint64_t seed, uint64_t run);
 /* The stepped and the random values of that run; null past the last. */
 GYR_API const gyr_param_value *gyr_sim_varied(const gyr_sim *, size_t index);
+/* The unit of the parameters that are just that value; empty if there are none, or if they differ. */
+GYR_API const char *gyr_sim_varied_unit(gyr_sim *, size_t index);
 
 /* ---- Driving a transient by hand, in place of gyr_sim_run() ----
  *

@@ -167,6 +167,7 @@ struct gyr_mech_host {
     void (*declare)(gyr_mech *, uint32_t kind, void *values, size_t size);
     void (*use_dependencies)(gyr_mech *, int32_t count);
     void (*depend_on)(gyr_mech *, int32_t nth, gyr_coordinate);
+    uint32_t (*domain_of)(const gyr_mech *, gyr_coordinate);
 };
 
 /* ---- In physics_setup ---- */
@@ -257,6 +258,11 @@ static inline void gyr_release(gyr_mech *mech, gyr_coordinate coordinate) {
  * against it, which only serves speed. */
 static inline void gyr_depend_on(gyr_mech *mech, int32_t nth, gyr_coordinate coordinate) {
     mech->host->depend_on(mech, nth, coordinate);
+}
+
+/* GYR_ROTARY or GYR_LINEAR for the node on a GYR_MOTION pin, unless that is the frame. */
+static inline uint32_t gyr_domain_of(const gyr_mech *mech, gyr_coordinate coordinate) {
+    return mech->host->domain_of(mech, coordinate);
 }
 
 /* Reports one of the part's events, with a printf message. */

@@ -36,7 +36,7 @@ enum {
     GYR_LINEAR,         /* m/s, N */
     GYR_THERMAL,        /* °C, W */
     GYR_BODY,           /* a frame and a wrench */
-    GYR_MOTION,         /* rotary or linear, as the other parts on the node decide */
+    GYR_MOTION,         /* rotary or linear, as the node's other parts decide; units read "rad|m" */
     GYR_LOGIC           /* a level; see gyrator/logic.h */
 };
 

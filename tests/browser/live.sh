@@ -49,9 +49,11 @@ leave ended
 
 deck limits 'Limits' '.param r=1 v=1' 'Xa a torque value=1' 'Xs a shaft J=1 damping=1' 'Xb a b gear ratio=2' 'Xt b shaft J=1' \
     'V1 p 0 {v}' 'R1 p 0 1' 'Xp q pwm freq=10 duty={r}' 'R2 q 0 1' '.key b xb.limit=50' '.key r r=2' '.key v v=5' \
-    '.slider v 0 10' '.slider xb.limit 40 100' '.save v(p)' '.at 0.2 set v=3' '.tran 1m 1'
+    '.slider v 0 10' '.slider xb.limit 40 100' '.slider r 0 1.5' '.save v(p)' '.at 0.2 set v=3' '.tran 1m 1'
 live "$scratch/limits.cir"
 expect 'a slider follows the actions of the netlist' 'setting("v") === 3 && shown("xb.limit") === "none"'
+expect 'a slider that is cut short says why' 'text("#clipped") === "r goes from 0 to 1, since the parts refuse the rest of 0 to 1.5."'
+expect 'a key says what it does, apart from the present value' '/holds v at 5 V\s+now 3 V/.test(text("#keys"))'
 key keyDown b
 expect 'a key sets a parameter that has no default' 'setting("xb.limit") === 50'
 key keyUp b
@@ -67,6 +69,24 @@ visit "$address"
 expect 'and is let go by a reload' 'near(reading("v(p)"), 7, 0.3) && !all("kbd.down")[0]'
 key keyUp v
 end_live limits
+
+# Each slice spans five periods of a ripple of 0.1 %, over a slow rise.
+deck ripple 'Ripple' 'V1 a b sin(20 0.01 3k)' 'V2 b 0 pwl(0 0 100 1)' 'R1 a 0 1' '.save v(a)' '.at 1 stop' '.tran 1m 1'
+live "$scratch/ripple.cir"
+expect 'a stop with no event says what it is' 'text("#notice").startsWith("The run ended at 1 s, by a stop")'
+click .plot 0.4
+shift_click .plot 0.8
+expect 'a narrow band reads as a range, and the difference holds the true one' \
+    '/^A 19.99\d* to 20.01\d* V/.test(legends("v(a)")[0]) && near(after(legends("v(a)")[0], "Δ"), 0.01 * place("Δ") - 0.02, 1e-3)'
+end_live band
+
+deck hoist 'Hoist' 'Xf hook force value=0.1' 'Xm hook mass mass=1m damping=1' 'Xs hook end_stop min=0 max=0.4' \
+    'Xg free force value=0.17' 'Xn free mass mass=1m damping=1' '.at 1 stop' '.tran 1m 1 uic'
+live "$scratch/hoist.cir"
+expect 'a block stands where it is between its stops' 'text("#clock") === "1.00 s" && near(upTheRail("hook", "0 m", "400 mm"), 0.29, 0.07)'
+expect 'a rail with no stops has a round scale' 'text(".label.scale").includes("200 mm")'
+expect 'each label leads to its part' 'pointsAt("hook", isBlue) && pointsAt("free", isOrange) && !overlap(".label")'
+end_live rails
 
 deck fuse 'Fuse' '.param v=10' 'V1 a 0 {v}' 'Xf a 0 fuse R=1 Rating=1 I2t=1' '.at 0.1 set v=0' '.slider v 0 10' '.tran 1m 1'
 live "$scratch/fuse.cir"
@@ -96,7 +116,13 @@ key keyDown a
 key keyUp a
 expect 'the next shift starts from there, and the gear that is in is shown beside the one asked for' \
     'setting("lever") === 2 && gauge("@xcar[engaged]") === 1'
-end_live shifted
+screenshot shifted
+click '#restart'
+expect 'it starts again in neutral' 'setting("lever") === 0'
+click '#pause'
+click '#sliders input' 0.66
+expect 'a refused shift says what to do' '/refuse.*move the lever again/.test(text("#latest")) && gauge("@xcar[engaged]") === 0'
+end_live refused
 viewport 1280 800
 
 live "$netlists/live/bicycle.cir" --set xrider.footspeed=0
@@ -108,7 +134,7 @@ screenshot bicycle
 key keyUp '\uE013'
 key keyDown '\uE015'
 expect 'with no foot down, braking ends in a fall, on the ground, and the page says how to go on' \
-    'text("#latest").includes("fell") && text("#notice").includes("Start again") && Math.abs(gauge("@xb[lean]")) < 1.21'
+    'text("#latest").includes("fell") && /: fell. Press Start again/.test(text("#notice")) && Math.abs(gauge("@xb[lean]")) < 1.21'
 key keyUp '\uE012'
 key keyUp '\uE015'
 screenshot fallen

@@ -5,12 +5,13 @@ const near = (value, wanted, tolerance) => Math.abs(value - wanted) <= tolerance
 
 /** The number at the start of a text, with its SI prefix. */
 function number(words) {
-  const [, digits, prefix] = /^(-?[\d.]+(?:e[-+]?\d+)?)(?: ([pnµmkM])(?=[sVAWHNΩ]))?/.exec(words) || [];
+  const [, digits, prefix] = /^(-?[\d.]+(?:e[-+]?\d+)?)(?: to \S+)?(?: ([pnµmkM])(?=[sVAWHNΩ]))?/.exec(words) || [];
   return digits * ({p: 1e-12, n: 1e-9, µ: 1e-6, m: 1e-3, k: 1e3, M: 1e6}[prefix] || 1);
 }
 
 const after = (words, mark) => number(words.slice(words.indexOf(mark) + mark.length + 1));
-const legends = (name) => all(".legend > div").filter((entry) => entry.firstChild.textContent === name).map((entry) => entry.lastChild.textContent);
+const legends = (name) => all(".legend > div").filter((entry) => entry.firstChild.textContent === name)
+  .map((entry) => [...entry.lastChild.children].map((value) => value.textContent).join("  "));
 const reading = (name, nth = 0) => number(legends(name)[nth]);
 const place = (cursor) => after(all(".places")[0].innerText.replace(/\n/g, " "), cursor);
 const named = (selector, name) => all(selector).find((element) => element.firstChild.textContent === name);
@@ -32,6 +33,30 @@ function isAboveTheFold(selector) {
 function overlap(selector) {
   const boxes = all(selector).map((element) => element.getBoundingClientRect()).filter(({width}) => width > 0);
   return boxes.some((a) => boxes.some((b) => a !== b && a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom && b.top < a.bottom));
+}
+
+/** Whether any text is cut off, lies outside its panel, or still has the program's own markup in it. */
+function hasFlawedText() {
+  const isCut = (element) => getComputedStyle(element).overflowX === "hidden" && element.scrollWidth > element.clientWidth + 1;
+  const spills = (element) => element.getBoundingClientRect().right > element.closest("section").getBoundingClientRect().right;
+  return all("body :not(.view, .graph *)").some(isCut) || all(".legend span, .places span, .places b, .captions span, .gauges b, .keys output").some(spills) ||
+    overlap(".places > div > *, .readout button") || /`|N\*m/.test(document.body.innerText);
+}
+
+/** The point of the view that a label's line leads to. */
+function namedPoint(name) {
+  const {e: x, f: y} = new DOMMatrix(named(".label:not(:empty)", name).previousSibling.style.transform);
+  return {x: Math.round(x), y: Math.round(y)};
+}
+
+const pointsAt = (name, isWanted) => painted("#view canvas", isWanted).some(({x, y}) => near(x, namedPoint(name).x, 1) && near(y, namedPoint(name).y, 1));
+/** How far up its rail a block is drawn, from 0 to 1. */
+const upTheRail = (name, low, high) => (namedPoint(low).y - namedPoint(name).y) / (namedPoint(low).y - namedPoint(high).y);
+
+/** The least distance between the colours of two names in the first legend, in steps of red, green and blue. */
+function closestColours() {
+  const colours = [...all(".legend")[0].querySelectorAll(".name")].map((name) => getComputedStyle(name).color.match(/\d+/g));
+  return Math.min(...colours.flatMap((own, nth) => colours.slice(0, nth).map((other) => Math.hypot(...own.map((value, k) => value - other[k])))));
 }
 
 /** The places of a canvas's pixels of some colour. */

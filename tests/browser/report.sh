@@ -2,7 +2,7 @@
 # The report of a run.
 
 report() {
-    "$gyrator" run "$1" -o "$scratch/report.html" >/dev/null 2>&1
+    "$gyrator" run "$1" -o "$scratch/report.html" >/dev/null 2>&1 || (($? == 1))
     visit "file://$scratch/report.html"
 }
 
@@ -12,8 +12,12 @@ expect 'what broke stands beside the verdict' \
     'text("#verdict") === "All 4 passed" && /^xdirect.\w+ failed at 74/.test(text("header #broken"))'
 expect 'measurements have units' '/strips\s+74.\d+ ms/.test(text("#measurements"))'
 expect 'a failed gear is red' 'painted("#view canvas", isRed).length > 200'
-expect 'no label covers another' 'text(".label").includes("xstop") && !overlap(".label")'
+expect 'no label covers another' 'text(".label:not([hidden])").includes("xslow") && !overlap(".label")'
+expect 'events are named above the curves' 'text(".captions").includes("fail") && !overlap(".captions span, .graph")'
 screenshot report
+click '#broken'
+expect 'a click on the failure goes to its instant, where the gear is red' \
+    'place("A") === after(text("#broken"), "failed at") && painted("#view canvas", isRed).length > 200'
 perform 'window.home = pointOn(".label:not([hidden])"), window.label = all(".label:not([hidden])")[0], label.id = "label"'
 mouse 'pointOn("#view", 0.3)' right-down 'pointOn("#view", 0.4)' right-up
 expect 'the view pans' 'pointOn("#label").x > home.x + 25'
@@ -35,9 +39,7 @@ expect 'a click sets the cursor, and the values of all plots follow it' \
     'near(place("A"), 1.1, 0.2) && near(reading("v(a)"), 2 * place("A"), 2e-3) && near(reading("i(l1)"), place("A") ** 2, 2e-3)'
 mouse 'pointOn(".plot", 0.3)'
 expect 'they follow the pointer, whose time is shown' 'place("pointer") < 0.7 && near(reading("i(l1)"), place("pointer") ** 2, 2e-3)'
-key keyDown '\uE008'
-click .plot 0.9
-key keyUp '\uE008'
+shift_click .plot 0.9
 expect 'a second cursor gives the differences' \
     'place("Δ") > 0.5 && near(place("Δ"), place("B") - place("A"), 1e-3) && near(after(legends("v(a)")[0], "Δ"), 2 * place("Δ"), 2e-3)'
 expect 'the integral of a power is in joules' '/work\s+(8|7.999\d*|8.000\d*) J/.test(text("#measurements"))'
@@ -68,6 +70,11 @@ deck ladder 'Ladder' 'V1 n0 0 ac 1' '.ac dec 2 1 100'
 for k in {1..40}; do echo "R$k n$((k - 1)) n$k 1"; done >>"$scratch/ladder.cir"
 report "$scratch/ladder.cir"
 expect 'signals that find no room are named' 'legends("v(n31)").length === 2 && text("#omitted").includes("10, from v(n32) on")'
+expect 'no two curves have nearly one colour' 'closestColours() > 30'
+perform 'all(".plot")[0].scrollIntoView({block: "center"}), window.stood = pointOn(".plot").y'
+shift_click .plot
+expect 'a second cursor leaves the plot under the pointer, whose place is still shown' \
+    'place("B") > 1 && place("pointer") === place("B") && near(pointOn(".plot").y, stood, 1)'
 leave ladder
 
 deck nested 'Nested' 'V1 a 0 1' 'R1 a 0 1' '.dc V1 0 4 1 R1.R 1 2 1' '.save i(v1)'
@@ -77,15 +84,16 @@ expect 'the curves of a nested .dc have labels' 'place("A") > 2 && near(reading(
 leave nested
 
 deck stepped 'Stepped' '.step param r list 1 2' 'V1 a 0 1' 'R1 a b {r}' 'C1 b 0 1' '.save v(b)' '.tran 1m {r} uic' \
-    '.meas tran end find v(b) at=1' '.expect end > 0.3'
+    '.meas tran end find v(b) at=1' '.expect end > 0.5'
 report "$scratch/stepped.cir"
 expect 'and so have those of a .step' \
-    'near(reading("v(b), r = 1"), 0.6321, 1e-3) && near(reading("v(b), r = 2"), 0.3935, 1e-3) && /r = 2\s+393.\d+ mV/.test(text("#measurements"))'
+    'near(reading("v(b), r = 1 Ω"), 0.6321, 1e-3) && near(reading("v(b), r = 2 Ω"), 0.3935, 1e-3)'
+expect 'a run shows the limit that it missed' '/r = 2 Ω\s+393.\d+ mV\s+must be above 500 mV/.test(text("#measurements"))'
 leave stepped
 
 deck loop 'Loop' 'I1 0 s ac 1' 'L1 s 0 1' '.ac dec 9 1m 9' '.meas ac gm gainmargin 3/(1+v(s))**3'
 report "$scratch/loop.cir"
-expect 'a margin is marked on its loop gain' 'painted(".graph canvas", isOrange).length > 60'
+expect 'a margin is marked on its loop gain' 'painted(".graph canvas", isOrange).length > 60 && text(".captions").startsWith("gm 8.5")'
 leave margins
 
 report "$netlists/fitting/motor_from_log.cir"

@@ -12,7 +12,7 @@ sweep "$netlists/sweeps/cold_start.cir" --runs 40
 expect 'a sweep has its histograms, with a key and the limit' \
     'all("svg rect").length > 20 && all("svg .limit").length >= 2 && /passed\s+. failed[^]*limit 7 rad.s/.test(text(".key"))'
 expect 'the worst runs have their values and their commands' \
-    '/charge = 0.45, xm.r = \d[^]*gyrator run \S+cold_start.cir --seed 1 --run \d+/.test(text("#worst"))'
+    '/must be above 7 rad.s[^]*charge = 0.45, xm.r = [\d.]+ Ω[^]*gyrator run \S+cold_start.cir --seed 1 --run \d+/.test(text("#worst"))'
 leave sweep
 
 sweep "$netlists/sweeps/cold_start.cir" --runs 1
@@ -24,5 +24,13 @@ deck match 'Match' '.step dec param r 0.25 4 4' '.step param v list 1 1.1' 'V1 a
     '.meas op p find v(b)*i(r2)'
 sweep "$scratch/match.cir"
 expect 'nested steps make curves with labels, and a peak is noticed' \
-    'all("#spreads > :last-child polyline").length === 2 && text(".key").includes("v = 1.1") && text("#spreads").includes("rises and falls with r")'
+    'all("#spreads > :last-child polyline").length === 2 && text(".key").includes("v = 1.1 V") && text("#spreads").includes("rises and falls with r")'
 leave steps
+
+# The indices are 90 % and 10 %.
+deck plane 'Plane' 'V1 a 0 {gauss(3)}' 'V2 b a {gauss(1)}' 'R1 b 0 {unif(1, 0.5)}' '.op' '.meas op sum find v(b)'
+sweep "$scratch/plane.cir" --runs 60
+perform 'window.shares = all("#spreads > :last-child td.number").map(({innerText}) => number(innerText))'
+expect 'the shares of the variance make up the whole, and have intervals' \
+    'shares.length === 2 && near(shares[0] + shares[1], 100, 1) && near(shares[0], 90, 8) && /variance\s+\(\d+ to \d+\)/.test(text("#spreads"))'
+leave shares

@@ -72,8 +72,9 @@ visit() {
     driver POST /url "$(jq -n --arg url "$1" '{$url}')" >/dev/null
 }
 
-# leave PICTURE: ends the look at a page, whose scripts must have raised no error.
+# leave PICTURE: ends the look at a page, whose text must be whole, and whose scripts must have raised no error.
 leave() {
+    expect "the text of '$1' is whole" '!hasFlawedText()' >/dev/null
     screenshot "$1"
     if driver POST /se/log '{"type": "browser"}' |
         jq -e '.[] | select(.level == "SEVERE" and (.message | contains("net::ERR_CONNECTION") | not))' >&2; then
@@ -105,6 +106,13 @@ mouse() {
 # click SELECTOR [SHARE OF ITS WIDTH]
 click() {
     mouse "pointOn('$1', ${2:-0.5})" down up
+}
+
+# shift_click SELECTOR [SHARE OF ITS WIDTH]
+shift_click() {
+    key keyDown '\uE008'
+    click "$@"
+    key keyUp '\uE008'
 }
 
 # deck NAME LINE...: writes a netlist into the scratch folder.

@@ -57,6 +57,33 @@ TEST(the_summary_gives_the_yield_and_what_matters_most) {
     assert_holds(out, "worst runs|but .expect asks for");
 }
 
+TEST(a_varied_value_has_the_unit_of_the_parameters_that_it_is) {
+    scratch_file("d.cir",
+                 "Units\n.param m={gauss(2, 0.1, 3)} k={unif(1, 0.1)} stop=1\n.step param stop list 1\n.step "
+                 "temp list 20\n"
+                 "Xm x mass mass={m}\nXf x force value={2*k}\nXs x end_stop max={stop}\nXw w shaft J=1\nXe w "
+                 "end_stop max={1+flat(0.1)}\n"
+                 ".tran 0.1 2 uic\n.meas tran far max pos(x)\n.expect far < 2\n",
+                 -1);
+    assert_holds(
+        run_script("gyrator sweep d.cir -o s >log; tr -d ' \\n' <s/sweep.json; gyrator run d.cir 2>&1").out,
+        "\"m\":\"kg\"|\"k\":\"\"|\"stop\":\"m\"|\"temp\":\"degC\"|\"xe.max\":\"rad\"| m/s\n");
+}
+
+/* Two of the 40 resistors have 4/14 and 9/14 of the variance of their sum. */
+TEST(the_strongest_of_many_values_are_found) {
+    g_autoptr(GString) deck = g_string_new("Chain\nI1 0 n40 1\nR0 n0 0 1\n.op\n.meas op sum find v(n40)\n");
+    for (int k = 1; k <= 40; k++)
+        g_string_append_printf(deck, "R%d n%d n%d {100+gauss(%g)}\n", k, k, k - 1,
+                               k == 35   ? 2
+                               : k == 39 ? 3
+                                         : 1 / sqrt(38));
+    scratch_file("d.cir", deck->str, -1);
+    const char *out = run_script("gyrator sweep d.cir --runs 500 -o s").out;
+    assert_near(number_after(out, "r39.r ("), sqrt(9 / 14.0), 0.05);
+    assert_near(number_after(out, "r35.r ("), sqrt(4 / 14.0), 0.05);
+}
+
 /* Wilson's interval for n passes in n starts at n/(n + 1.96²). */
 TEST(three_runs_claim_little) {
     write_divider(".expect out > 1\n");
@@ -79,7 +106,8 @@ TEST(a_value_with_no_effect_is_seldom_named) {
 /* The power in a load peaks where the load matches its source, so its correlation is near zero. */
 TEST(an_effect_that_rises_and_falls_is_found) {
     const char *const ways[] = {".param x={flat(1)} idle={flat(1)}",
-                                ".step param x -1 1 0.5\n.step param idle list 1 2"};
+                                ".step param x -1 1 0.5\n.step param idle list 1 2",
+                                ".param idle=0\n.step param x list -2 -1.5 -1 -0.5 0 0.5 1 2 3 4 30"};
     for (size_t k = 0; k < G_N_ELEMENTS(ways); k++) {
         g_autofree char *deck =
             g_strdup_printf("Match\n%s\nV1 a 0 1\nR1 a b 1\nR2 b 0 {exp(x)}\nR3 a 0 {2+idle}\n.op\n"

@@ -40,23 +40,6 @@ static json_t *fingerprint(const gyr_sim *sim) {
     return json_string(g_checksum_get_string(sum));
 }
 
-/* By the name of each measurement that has any: the tightest of its lower limits, and of its upper. */
-static json_t *limits_of(const gyr_sim *sim) {
-    json_t *limits = json_object();
-    const gyr_expectation *own = NULL, *other = NULL;
-    for (size_t k = 0; (own = gyr_sim_expectation(sim, k)); k++) {
-        double ends[] = {-INFINITY, INFINITY};
-        for (size_t nth = 0; (other = gyr_sim_expectation(sim, nth)); nth++) {
-            if (g_str_equal(other->name, own->name)) {
-                ends[0] = fmax(ends[0], other->low);
-                ends[1] = fmin(ends[1], other->high);
-            }
-        }
-        json_object_set_new(limits, own->name, json_numbers(ends, 2));
-    }
-    return limits;
-}
-
 static void append_argument(GString *line, const char *option, const char *value) {
     g_autofree char *quoted = g_shell_quote(value);
     const bool is_plain = g_regex_match_simple("\\A[\\w./=+-]+\\z", value, G_REGEX_RAW, 0);
@@ -74,7 +57,7 @@ static json_t *arguments_of(const Arguments *arguments) {
     return json_text(line->str);
 }
 
-static json_t *plan_of(const Sweep *sweep, const gyr_sim *sim) {
+static json_t *plan_of(const Sweep *sweep, gyr_sim *sim) {
     uint64_t steps = gyr_sim_step_count(sim), each = sweep->repeats ? sweep->repeats
                                                      : steps        ? 1
                                                                     : USUAL_RANDOM_RUNS;
@@ -91,11 +74,12 @@ static json_t *plan_of(const Sweep *sweep, const gyr_sim *sim) {
         json_array_append_new(varied, json_text(gyr_sim_varied(sim, k)->name));
     for (size_t k = 0; gyr_sim_measurement(sim, k); k++)
         json_array_append_new(measured, json_text(gyr_sim_measurement(sim, k)->name));
-    return json_pack("{so so so sI sI so so sb so so so}", "title", json_text(gyr_sim_title(sim)), "deck",
+    return json_pack("{so so so sI sI so so sb so so so so}", "title", json_text(gyr_sim_title(sim)), "deck",
                      fingerprint(sim), "settings", settings, "seed", (json_int_t)sweep->seed, "runs",
                      (json_int_t)(MAX(steps, 1) * each), "varied", varied, "measured", measured, "random",
-                     gyr_sim_draw_count(sim) > 0, "units", json_measurement_units(sim), "limits",
-                     limits_of(sim), "arguments", arguments_of(&sweep->arguments));
+                     gyr_sim_draw_count(sim) > 0, "units", json_measurement_units(sim), "varied_units",
+                     json_varied_units(sim), "limits", json_limits(sim), "arguments",
+                     arguments_of(&sweep->arguments));
 }
 
 static bool read_shard(Shard *shard) {

@@ -71,7 +71,7 @@ function drawBand(drawing) {
   context.stroke();
 }
 
-/** One value where the signal is smooth, and else the bounds of the slice.
+/** One value where the signal runs straight through its slice, and else the bounds of the slice.
  * @param {Band} band @param {number} time @returns {Reading} */
 function readBand({start, slice, bounds}, time) {
   const count = bounds.length / 2, place = (time - start) / slice;
@@ -80,9 +80,9 @@ function readBand({start, slice, bounds}, time) {
   const middle = (/** @type {number} */ index) => (bounds[2 * index] + bounds[2 * index + 1]) / 2;
   const own = within(Math.floor(place)), before = within(own - 1), after = within(own + 1);
   const low = bounds[2 * own], high = bounds[2 * own + 1], slope = (middle(after) - middle(before)) / (after - before) || 0;
-  // A ramp spans its slope, and a jump twice the slope that its neighbours give. Under 0.2 % hardly shows in four digits.
-  if (high - low > Math.max(1.5 * Math.abs(slope), 0.002 * Math.abs(high))) return [low, high];
-  // A ramp runs from one bound to the other.
+  const overlapWith = (/** @type {number} */ index) => index === own ? 0 : Math.min(high, bounds[2 * index + 1]) - Math.max(low, bounds[2 * index]);
+  // A ramp spans its slope, and a jump twice the slope that its neighbours give. A ripple overlaps its neighbours.
+  if (high - low > 1.5 * Math.abs(slope) || Math.max(overlapWith(before), overlapWith(after)) > (high - low) / 4) return [low, high];
   const share = Math.max(0, Math.min(place - own, 1)), value = low + (high - low) * (slope < 0 ? 1 - share : share);
   return [value, value];
 }

@@ -1,9 +1,6 @@
 /* What the pages share. All that comes from a netlist is put in as text, never as markup. */
-/* exported pageData, byId, addTo, addRow, floatsOf, colourAt, showText, showOmitted, PALETTE, FAILING */
+/* exported pageData, byId, addTo, addRow, floatsOf, showText, showOmitted, keepHeights */
 "use strict";
-
-const PALETTE = ["#2f6fde", "#ee8a1c", "#1a9e6e", "#9557d6", "#12a5bd", "#c9a308", "#56657a", "#d45a9e"];
-const FAILING = "#cf2f2f";
 
 /** @param {string} id @returns {any} */
 function byId(id) {
@@ -35,21 +32,30 @@ function floatsOf(base64) {
   return new Float32Array(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)).buffer);
 }
 
-/** The colour of the nth curve. Past the palette's end the hues step by the golden angle, so that none recurs.
- * @param {number} nth */
-function colourAt(nth) {
-  return PALETTE[nth] || `hsl(${Math.round(137.5 * nth) % 360}, 60%, ${nth % 2 ? 30 : 45}%)`;
+/** Fills an element with sentences, in which backticks mark code.
+ * @param {Element} element @param {string} text */
+function setProse(element, text) {
+  element.replaceChildren();
+  text.split(/`([^`]+)`/).forEach((piece, index) => index % 2 ? addTo(element, "code", piece) : element.append(piece));
 }
 
 /** Shows a text in an element, or hides the element if the text is empty.
  * @param {string} id @param {string} text */
 function showText(id, text) {
-  if (byId(id).textContent !== text) byId(id).textContent = text;
-  byId(id).hidden = !text;
+  const element = byId(id);
+  if (element.dataset.text !== text) setProse(element, text);
+  element.dataset.text = text;
+  element.hidden = !text;
 }
 
 /** Says what the plots leave out.
  * @param {string[]} sentences */
 function showOmitted(sentences) {
-  new Set(sentences).forEach((sentence) => addTo(byId("omitted"), "p", sentence));
+  new Set(sentences).forEach((sentence) => setProse(addTo(byId("omitted"), "p"), sentence));
+}
+
+/** Text that wraps as its values change would shake all that lies under it, so these elements never shrink again.
+ * @param {HTMLElement[]} elements */
+function keepHeights(elements) {
+  elements.map((element) => element.getBoundingClientRect().height).forEach((height, nth) => { elements[nth].style.minHeight = `${height}px`; });
 }

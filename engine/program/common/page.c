@@ -36,6 +36,29 @@ json_t *json_measurement_units(const gyr_sim *sim) {
     return units;
 }
 
+json_t *json_varied_units(gyr_sim *sim) {
+    json_t *units = json_object();
+    for (size_t k = 0; gyr_sim_varied(sim, k); k++)
+        json_object_set_new(units, gyr_sim_varied(sim, k)->name, json_text(gyr_sim_varied_unit(sim, k)));
+    return units;
+}
+
+json_t *json_limits(const gyr_sim *sim) {
+    json_t *limits = json_object();
+    const gyr_expectation *own = NULL, *other = NULL;
+    for (size_t k = 0; (own = gyr_sim_expectation(sim, k)); k++) {
+        double ends[] = {-INFINITY, INFINITY};
+        for (size_t nth = 0; (other = gyr_sim_expectation(sim, nth)); nth++) {
+            if (g_str_equal(other->name, own->name)) {
+                ends[0] = fmax(ends[0], other->low);
+                ends[1] = fmin(ends[1], other->high);
+            }
+        }
+        json_object_set_new(limits, own->name, json_numbers(ends, 2));
+    }
+    return limits;
+}
+
 void json_append_printf(json_t *list, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -19,4 +19,8 @@ json_t *json_event(const gyr_event *event);
 json_t *json_column(const gyr_column *column);
 /* The unit of each measurement, by its name. */
 json_t *json_measurement_units(const gyr_sim *sim);
+/* The same for each stepped or random value. */
+json_t *json_varied_units(gyr_sim *sim);
+/* By the name of each measurement that has any: the tightest of its lower limits, and of its upper. */
+json_t *json_limits(const gyr_sim *sim);
 void json_append_printf(json_t *list, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -1,17 +1,11 @@
 /* One plot and its legend, on dygraphs. dygraphs never sees a name, since it would write that as markup. */
-/* global Dygraph, addTo, withUnit, colourAt */
-/* exported Plot, readingText */
+/* global Dygraph, addTo, withUnit, colourAt, Legend, showCaptions */
+/* exported Plot */
 "use strict";
 
 /** @typedef {{name: string, unit: string, group?: string}} Signal */
 /** The least and the greatest value that a curve has at one place.
  * @typedef {[number, number]} Reading */
-
-/** @param {Reading} reading @param {string} unit */
-function readingText([low, high], unit) {
-  if (!Number.isFinite(low + high)) return "";
-  return low === high ? withUnit(low, unit) : `${withUnit(low, unit, 3)} to ${withUnit(high, unit, 3)}`;
-}
 
 class Plot {
   /** @param {Element} parent @param {Signal[]} signals which share a unit
@@ -20,24 +14,19 @@ class Plot {
   constructor(parent, signals, axis, rows, read, options) {
     this.unit = signals[0].unit;
     this.read = read;
-    const legend = addTo(parent, "div", "", "legend");
-    this.values = signals.map((signal, index) => {
-      const entry = Object.assign(addTo(legend, "div"), {title: `${signal.name}: click to hide or show`});
-      entry.style.color = colourAt(index);
-      entry.onclick = () => this.graph.setVisibility(index, !entry.classList.toggle("off"));
-      addTo(entry, "span", signal.name, "name");
-      return addTo(entry, "span", "", "value");
-    });
+    this.legend = new Legend(parent, signals, (curve, isShown) => this.graph.setVisibility(curve, isShown));
+    this.captions = addTo(parent, "div", "", "captions");
+    this.captions.hidden = true;
     const labelsIn = (/** @type {string} */ unit) => (/** @type {number} */ value) => withUnit(value, unit.replace(/[<&]/g, ""), 7);
     this.frame = addTo(parent, "div", "", "plot");
     this.graph = new Dygraph(addTo(this.frame, "div", "", "graph"), rows, {
       labels: ["x", ...signals.map((_, index) => `s${index}`)],
       colors: signals.map((_, index) => colourAt(index)),
-      legend: "never", strokeWidth: 1.5, highlightCircleSize: 0, yRangePad: 6, rightGap: 22,
+      legend: "never", strokeWidth: 1.5, highlightCircleSize: 0, yRangePad: 6, rightGap: 28,
       gridLineColor: "#e2e6ec", axisLineColor: "#c5ccd6",
       axes: {
-        x: {axisLabelFormatter: labelsIn(axis.unit), pixelsPerLabel: 90, axisLabelWidth: 80, logscale: Boolean(axis.isLogarithmic)},
-        y: {axisLabelFormatter: labelsIn(this.unit), pixelsPerLabel: 26, axisLabelWidth: 66},
+        x: {axisLabelFormatter: labelsIn(axis.unit), pixelsPerLabel: 90, axisLabelWidth: 52, logscale: Boolean(axis.isLogarithmic)},
+        y: {axisLabelFormatter: labelsIn(this.unit), pixelsPerLabel: 26, axisLabelWidth: 76},
       },
       ...options,
     });
@@ -54,12 +43,19 @@ class Plot {
   /** Shows each curve's value at one place; or at two, with the difference.
    * @param {number} first @param {number | null} second */
   showValues(first, second) {
-    this.values.forEach((element, curve) => {
-      const a = this.readingAt(curve, first), b = second === null ? null : this.readingAt(curve, second);
-      const texts = !b ? [readingText(a, this.unit)]
-        : [`A ${readingText(a, this.unit)}`, `B ${readingText(b, this.unit)}`, `Δ ${readingText([b[0] - a[1], b[1] - a[0]], this.unit)}`];
-      element.textContent = texts.join("   ");
-    });
+    const [bottom, top] = this.graph.yAxisRange(), pixel = (top - bottom) / this.graph.getArea().h;
+    this.legend.values.forEach((_, curve) =>
+      this.legend.show(curve, this.readingAt(curve, first), second === null ? null : this.readingAt(curve, second), pixel));
+  }
+
+  /** Has marks drawn under the curves, at each redrawing.
+   * @param {(context: CanvasRenderingContext2D, graph: any) => Caption[]} draw @param {boolean} withCaptions */
+  mark(draw, withCaptions) {
+    this.captions.hidden = !withCaptions;
+    this.graph.updateOptions({underlayCallback: (/** @type {CanvasRenderingContext2D} */ context) => {
+      const captions = draw(context, this.graph);
+      if (withCaptions) showCaptions(this.captions, captions);
+    }});
   }
 
   /** The abscissa under the pointer, or null outside the curves.

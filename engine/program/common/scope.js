@@ -1,5 +1,5 @@
 /* Plots on one axis, which zoom together and share two cursors. Every value in their legends is read at one place. */
-/* global addTo, withUnit, Plot */
+/* global addTo, keepHeights, Plot, Readout */
 /* exported Scope */
 "use strict";
 
@@ -11,10 +11,8 @@ class Scope {
   constructor(parent, axis) {
     this.axis = axis;
     this.element = addTo(parent, "div", "", "scope");
-    const bar = addTo(this.element, "div", "", "readout");
-    this.readout = addTo(bar, "span", "", "places");
-    this.toggle = addTo(bar, "button", "", "second");
-    this.toggle.onclick = () => this.moveSecond(this.second === null ? this.plots[0].plot.graph.toDataXCoord(this.element.clientWidth / 2) : null);
+    this.readout = new Readout(this.element, axis, () =>
+      this.moveSecond(this.second === null ? this.plots[0].plot.graph.toDataXCoord(this.element.clientWidth / 2) : null));
     /** @type {{plot: Plot, lines: HTMLElement[]}[]} */
     this.plots = [];
     this.cursor = 0;
@@ -22,17 +20,24 @@ class Scope {
     this.second = null;
     /** @type {number | null} */
     this.pointer = null;
+    /** @type {HTMLElement | null} the plot under the pointer */
+    this.pointedAt = null;
     /** @type {number[] | null} what is shown when not zoomed */
     this.whole = null;
     this.isRedrawing = false;
     /** @type {(x: number) => void} hears of each move of the first cursor */
     this.onMove = () => {};
+    addEventListener("resize", () => this.plots.forEach(({plot}) => plot.legend.element.style.removeProperty("min-height")));
   }
 
   /** @param {Signal[]} signals @param {any[]} rows @param {(curve: number, x: number) => Reading} read @param {any} options */
   add(signals, rows, read, options) {
     const plot = new Plot(this.element, signals, this.axis, rows, read, {dateWindow: this.whole, ...options});
-    const lines = [["A", "cursor"], ["B", "cursor second"], ["", "cursor pointer"]].map(([text, kind]) => addTo(plot.frame, "div", text, kind));
+    const lines = [["A", "cursor"], ["B", "cursor second"], ["", "cursor pointer"]].map(([text, kind]) => {
+      const line = addTo(plot.frame, "div", "", kind);
+      addTo(line, "span", text);
+      return line;
+    });
     this.plots.push({plot, lines});
     plot.graph.updateOptions({drawCallback: () => this.zoomLike(plot.graph)}, true);
     this.listen(plot);
@@ -50,6 +55,7 @@ class Scope {
       else this.moveCursor(x);
     };
     plot.frame.onpointermove = plot.frame.onpointerleave = (event) => {
+      this.pointedAt = event.type === "pointermove" ? plot.frame : null;
       this.pointer = event.type === "pointermove" ? plot.abscissaOf(event) : null;
       this.refresh();
     };
@@ -79,31 +85,34 @@ class Scope {
     this.onMove(x);
   }
 
+  /** Also pans, if a zoom has put that place out of view.
+   * @param {number} x */
+  goTo(x) {
+    const graph = this.plots.length > 0 && this.plots[0].plot.graph, [from, to] = graph ? graph.xAxisRange() : [x, x];
+    if (x < from || x > to) graph.updateOptions({dateWindow: [x - (to - from) / 2, x + (to - from) / 2]});
+    this.moveCursor(x);
+  }
+
   /** @param {number | null} x */
   moveSecond(x) {
+    if (x === null) this.plots.forEach(({plot}) => plot.legend.element.style.removeProperty("min-height"));
     this.second = x;
     this.refresh();
   }
 
-  /** With one cursor the values follow the pointer while it is over a plot. The readout sets their place in bold. */
+  /** With one cursor the values follow the pointer while it is over a plot. That plot stays put, even if the legends above it grow. */
   refresh() {
-    const {cursor, second, pointer, axis: {name, unit}} = this;
-    const followsPointer = pointer !== null && second === null;
-    const text = (/** @type {number} */ x) => withUnit(x, unit, 5);
-    this.readout.replaceChildren();
-    addTo(this.readout, "span", name, "faint");
-    addTo(this.readout, followsPointer ? "span" : "b", `A ${text(cursor)}`);
-    if (second !== null) {
-      const rate = unit === "s" && second !== cursor ? ` (${withUnit(1 / Math.abs(second - cursor), "Hz")})` : "";
-      addTo(this.readout, "b", `B ${text(second)}`);
-      addTo(this.readout, "b", `Δ ${text(second - cursor)}${rate}`);
-    }
-    if (pointer !== null) addTo(this.readout, followsPointer ? "b" : "span", `pointer ${text(pointer)}`);
-    this.toggle.textContent = second === null ? "Add cursor B" : "Remove B";
+    const {cursor, second, pointer, pointedAt} = this, top = pointedAt ? pointedAt.getBoundingClientRect().top : 0;
+    this.readout.show(cursor, second, pointer);
     this.element.classList.toggle("two", second !== null);
     for (const {plot, lines} of this.plots) {
-      plot.showValues(followsPointer ? pointer : cursor, second);
+      plot.showValues(pointer !== null && second === null ? pointer : cursor, second);
       [cursor, second, pointer].forEach((x, nth) => plot.placeLine(lines[nth], x));
     }
+    keepHeights(this.plots.map(({plot}) => plot.legend.element));
+    const shift = pointedAt ? pointedAt.getBoundingClientRect().top - top : 0;
+    if (shift === 0) return;
+    document.body.style.minHeight = `${scrollY + shift + innerHeight}px`;
+    scrollBy(0, shift);
   }
 }

@@ -19,10 +19,9 @@ class TimeScope extends Scope {
     });
     this.groups = [...groups.values()];
     this.groups.forEach((group, nth) => {
-      const underlayCallback = (/** @type {CanvasRenderingContext2D} */ context, /** @type {unknown} */ _area, /** @type {any} */ graph) =>
-        markEvents(this.events, context, graph, nth === 0);
-      this.add(group.map((index) => signals[index]), [[0, ...group.map(() => [0, 0, 0])]],
-        (curve, time) => readBand(this.bands[group[curve]], time), {customBars: true, plotter: drawBand, underlayCallback});
+      const plot = this.add(group.map((index) => signals[index]), [[0, ...group.map(() => [0, 0, 0])]],
+        (curve, time) => readBand(this.bands[group[curve]], time), {customBars: true, plotter: drawBand});
+      plot.mark((context, graph) => markEvents(this.events, context, graph), nth === 0);
     });
     this.element.hidden = signals.length === 0;
   }

@@ -1,9 +1,9 @@
 /* The sliders and keys. They keep no values of their own: they tell the program what the user does, and show what it answers. */
-/* global byId, addTo, withUnit, tell */
+/* global byId, addTo, withUnit, spanText, showText, keepHeights, tell */
 /* exported Controls */
 "use strict";
 
-/** @typedef {{kind: string, name: string, key: string, unit: string, low: number, high: number, value: number}} Control */
+/** @typedef {{kind: string, name: string, key: string, unit: string, low: number, high: number, value: number, asked?: number[]}} Control */
 /** @typedef {{value: number | null, down: boolean}} ControlState the value is null for a limit that is not set */
 
 /** @type {Record<string, string>} */
@@ -18,6 +18,8 @@ class Controls {
     /** @type {Map<string, string>} the keys that are down in this page, by their place on the keyboard */
     this.held = new Map();
     this.painters = controls.map((control, index) => control.kind === "slider" ? this.addSlider(control, index) : this.addKey(control));
+    showText("clipped", controls.flatMap(({name, unit, low, high, asked}) => !asked ? []
+      : `${name} goes from ${spanText([low, high], unit)}, since the parts refuse the rest of ${spanText(asked, unit)}.`).join(" "));
     window.onkeydown = (event) => this.onKeyDown(event);
     window.onkeyup = (event) => this.release(event.code) && event.preventDefault();
     window.onblur = window.onpagehide = () => [...this.held.keys()].forEach((code) => this.release(code));
@@ -43,10 +45,14 @@ class Controls {
   }
 
   /** @param {Control} control @returns {(state: ControlState) => void} */
-  addKey({kind, key, name, unit, value}) {
-    const entry = addTo(byId("keys"), "span"), cap = addTo(entry, "kbd", KEY_SIGNS[key] || key);
-    entry.append(kind === "adds" ? `${name} ${value < 0 ? "−" : "+"} ${withUnit(Math.abs(value), unit)}` : `${name} ${withUnit(value, unit)}`);
-    return ({down}) => cap.classList.toggle("down", down);
+  addKey({kind, key, name, unit, value: amount}) {
+    const entry = addTo(byId("keys"), "span"), cap = addTo(entry, "kbd", KEY_SIGNS[key] || key), step = withUnit(Math.abs(amount), unit);
+    entry.append(kind === "holds" ? `holds ${name} at ${withUnit(amount, unit)}` : amount < 0 ? `takes ${step} from ${name}` : `adds ${step} to ${name}`);
+    const present = addTo(entry, "output", "", "number faint");
+    return ({value, down}) => {
+      cap.classList.toggle("down", down);
+      present.textContent = `now ${value === null ? "none" : withUnit(value, unit, 3)}`;
+    };
   }
 
   /** @param {KeyboardEvent} event */
@@ -70,6 +76,7 @@ class Controls {
   /** @param {ControlState[]} states */
   show(states) {
     this.painters.forEach((paint, index) => paint(states[index]));
+    keepHeights([byId("keys")]);
   }
 
   /** Once the program is gone. */

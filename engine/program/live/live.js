@@ -1,17 +1,7 @@
 /* The live page. It polls the program, and shows only what the program answers. */
-/* global pageData, byId, withUnit, showText, showOmitted, showEvents, showFailures */
-/* global askState, tell, Controls, SerialMonitor, Traces, MechanismView */
+/* global pageData, byId, showText, showOmitted, showEvents, showFailures */
+/* global askState, tell, noticeOf, showLatest, Controls, SerialMonitor, Traces, MechanismView */
 "use strict";
-
-/** Simulated seconds for which the latest event is shown over the view. */
-const EVENT_SHOWN = 4;
-
-/** @param {any} state */
-function noticeOf({paused, ended, pace, speed, error}) {
-  if (ended) return `${error || "A stop action has ended the run."} Press Start again.`;
-  if (error) return `${error}. That was refused, and nothing has changed.`;
-  return !paused && pace < 0.9 * speed ? `The model cannot keep up: it runs at ${withUnit(pace, "", 2)} times real time, and not ${speed}.` : "";
-}
 
 /** @param {string} selector @param {boolean} disabled */
 function disable(selector, disabled) {
@@ -38,12 +28,12 @@ class LivePage {
 
   /** @param {any} state */
   showStatus(state) {
-    const {time, paused, ended, speed} = state, latest = this.traces.scope.events.slice(-1)[0];
-    showText("notice", noticeOf(state));
+    const {time, paused, ended, speed} = state, {events} = this.traces.scope;
+    showText("notice", noticeOf(state, events));
     showText("clock", `${time.toFixed(speed < 0.1 ? 4 : 2)} s`);
     showText("pause", paused ? "Run" : "Pause");
-    showText("advice", paused || ended ? "Click for cursor A, shift-click for B. Drag to zoom." : "Pause to zoom and to measure.");
-    showText("latest", latest && time - latest.time < EVENT_SHOWN ? `${latest.part} ${latest.kind}${latest.detail && `: ${latest.detail}`}` : "");
+    showText("advice", paused || ended ? "Drag to zoom, double-click for all." : "Pause to zoom and to measure.");
+    showLatest(time, events);
     if (speed !== this.state.speed) byId("speed").value = String(speed);
     disable("#pause, #reset, #powercycle, #sliders input, #typing > *", ended);
   }

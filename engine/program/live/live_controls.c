@@ -9,6 +9,7 @@ enum { MOST_GUESSED = 12 };
 
 static void add_control(gyr_sim *sim, GArray *controls, gyr_control given) {
     gyr_range range = {given.low, given.high};
+    const double asked[] = {given.low, given.high};
     gyr_sim_range(sim, given.name, &range);
     if (given.kind == GYR_SLIDER_CONTROL) {
         /* The ends stay on the steps that the netlist asks for. */
@@ -17,7 +18,8 @@ static void add_control(gyr_sim *sim, GArray *controls, gyr_control given) {
         given.low = step > 0 ? origin + step * ceil((range.low - origin) / step - 1e-9) : range.low;
         given.high = range.high;
     }
-    Control control = {given, range.unit, -1};
+    Control control = {
+        given, range.unit, -1, {asked[0], asked[1]}, range.low > asked[0] || range.high < asked[1]};
     if (range.follows_signal) {
         const char *dot = strrchr(given.name, '.');
         control.signal = watch_printf(sim, "@%.*s[%s]", (int)(dot - given.name), given.name, dot + 1);
@@ -39,6 +41,7 @@ static void guess_slider(gyr_sim *sim, GArray *controls, const char *name, doubl
                               : start > 0 ? 0
                                           : -reach,
                               is_finite ? range.high : reach});
+    g_array_index(controls, Control, controls->len - 1).is_clipped = false;
 }
 
 /* A .param that something fixed depends on cannot be set, which only opening the netlist shows. */

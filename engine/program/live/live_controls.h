@@ -7,7 +7,9 @@
 typedef struct {
     gyr_control given; /* a slider's ends are narrowed to what the parts will take */
     const char *unit;
-    int32_t signal; /* that shows a parameter which follows time or signals; else −1 */
+    int32_t signal;  /* that shows a parameter which follows time or signals; else −1 */
+    double asked[2]; /* the ends on its .slider line */
+    bool is_clipped; /* the parts refuse some of that range */
 } Control;
 
 /* Opens the netlist so that its controls can be set, and lists them as Control. If it has no .slider or

@@ -199,13 +199,14 @@ json_t *steering_controls_json(const Steering *steering) {
         [GYR_SLIDER_CONTROL] = "slider", [GYR_KEY_HOLDS] = "holds", [GYR_KEY_ADDS] = "adds"};
     json_t *controls = json_array();
     for (guint k = 0; k < steering->controls->len; k++) {
-        const gyr_control *control = control_at(steering, k);
+        const Control *own = &g_array_index(steering->controls, Control, k);
+        const gyr_control *control = &own->given;
         json_array_append_new(controls,
-                              json_pack("{ss so so so so so so}", "kind", kinds[control->kind], "name",
+                              json_pack("{ss so so so so so so so*}", "kind", kinds[control->kind], "name",
                                         json_text(control->name), "key", json_text(control->key), "unit",
-                                        json_text(g_array_index(steering->controls, Control, k).unit), "low",
-                                        json_finite(control->low), "high", json_finite(control->high),
-                                        "value", json_finite(control->value)));
+                                        json_text(own->unit), "low", json_finite(control->low), "high",
+                                        json_finite(control->high), "value", json_finite(control->value),
+                                        "asked", own->is_clipped ? json_numbers(own->asked, 2) : NULL));
     }
     return controls;
 }

@@ -1,5 +1,5 @@
 /* The rolling plots, and the gauges above the view. While time stands still the plots are left alone, to be zoomed and read. */
-/* global byId, addTo, floatsOf, readBand, readingText, TimeScope */
+/* global byId, addTo, floatsOf, keepHeights, readBand, rangeText, TimeScope */
 /* exported Traces */
 "use strict";
 
@@ -44,14 +44,16 @@ class Traces {
 
   /** @param {boolean} isRolling */
   draw(isRolling) {
+    byId("plots").classList.toggle("rolling", isRolling);
     if (!this.isStale || (isRolling && performance.now() - this.drawnAt < REDRAW)) return;
     const {slice, slices, end} = this, latest = Math.max(end, slices) * slice;
     const bands = this.bounds.map((bounds) => ({start: (end - bounds.length / 2) * slice, slice, bounds}));
     this.scope.cursor = end * slice;
     this.scope.show(bands, [latest - slices * slice, latest]);
     this.gauges.forEach((gauge, index) => {
-      gauge.textContent = readingText(readBand(bands[index], end * slice), this.signals[index].unit) || "–";
+      gauge.textContent = rangeText(readBand(bands[index], end * slice), this.signals[index].unit) || "–";
     });
+    keepHeights([byId("gauges")]);
     this.isStale = false;
     this.drawnAt = performance.now();
   }

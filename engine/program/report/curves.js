@@ -81,8 +81,8 @@ function showCurves(runs, margins) {
       continue;
     }
     const gains = members.map(gainOf), phases = members.map(phaseOf), marks = marksOf(marginsOf(members[0]), gains[0].points, phases[0].points);
-    drawMarks(plotCurves(scope, gains).graph, marks.filter(({kind}) => kind !== "phase"));
-    drawMarks(plotCurves(scope, phases).graph, marks.filter(({kind}) => kind === "phase"));
+    drawMarks(plotCurves(scope, gains), marks.filter(({kind}) => kind !== "phase"));
+    drawMarks(plotCurves(scope, phases), marks.filter(({kind}) => kind === "phase"));
   }
   scope.moveCursor(curves[0].points[0][0]);
 }

@@ -42,22 +42,16 @@ function marksOf(margins, gain, phase) {
   });
 }
 
-/** @param {any} graph @param {Mark[]} marks */
-function drawMarks(graph, marks) {
-  /** @param {CanvasRenderingContext2D} context @param {any} area */
-  const underlayCallback = (context, area) => {
-    context.font = "12px system-ui, sans-serif";
+/** @param {Plot} plot @param {Mark[]} marks */
+function drawMarks(plot, marks) {
+  // The highest frequency chooses its side first, which leaves the left to the one below it.
+  plot.mark((context, graph) => [...marks].sort((a, b) => b.frequency - a.frequency).flatMap(({label, frequency, level, reached}) => {
+    // dygraphs' toDomXCoord() takes no account of a logarithmic axis.
+    const area = graph.getArea(), x = area.x + area.w * graph.toPercentXCoord(frequency), y = graph.toDomYCoord(level), end = graph.toDomYCoord(reached);
     context.fillStyle = PALETTE[1];
-    for (const {kind, label, frequency, level, reached} of marks) {
-      // dygraphs' toDomXCoord() takes no account of a logarithmic axis.
-      const x = area.x + area.w * graph.toPercentXCoord(frequency), y = graph.toDomYCoord(level), end = graph.toDomYCoord(reached);
-      context.fillRect(area.x, y, area.w, 0.5);
-      context.fillRect(x - 1.5, Math.min(y, end) - 3, 3, Math.abs(end - y) + 6);
-      // The crossover's label goes under the level and the others' over it, so that they do not collide.
-      const width = context.measureText(label).width, isBelow = kind === "crossover";
-      const left = isBelow || x + width + 6 > area.x + area.w ? Math.max(x - width - 6, area.x) : x + 6;
-      context.fillText(label, left, Math.max(area.y + 12, Math.min(isBelow ? y + 15 : y - 5, area.y + area.h - 3)));
-    }
-  };
-  graph.updateOptions({underlayCallback});
+    context.fillRect(area.x, y, area.w, 0.5);
+    context.fillRect(x - 0.25, area.y, 0.5, Math.min(y, end) - area.y);
+    context.fillRect(x - 1.5, Math.min(y, end) - 3, 3, Math.abs(end - y) + 6);
+    return x >= area.x && x <= area.x + area.w ? [{x, text: label, colour: "#a85a00"}] : [];
+  }), marks.length > 0);
 }

@@ -3,18 +3,26 @@
 /* exported addPlayer */
 "use strict";
 
-/** @param {any} transient @returns {(time: number) => void} what poses the mechanism */
-function addMechanism({scene, frames, start, stop, interval}) {
+/** @param {any} transient @param {Happening[]} events @returns {(time: number) => void} what poses the mechanism */
+function addMechanism({scene, frames, start, stop, interval}, events) {
   /** @type {Float32Array[]} */
   const signals = frames.map(floatsOf);
-  /** @param {number} time */
-  const poseAt = (time) => signals.map((values) => {
-    const at = Math.max(0, Math.min((time - start) / interval, values.length - 1)), before = Math.floor(at);
-    return values[before] + (at - before) * (values[Math.ceil(at)] - values[before]);
-  });
+  const failures = events.filter(({kind}) => kind === "fail"), flags = new Set(scene.items.map((/** @type {Item} */ {failed}) => failed));
+  /** Between two frames the motion is interpolated, and a part turns red at the instant of its failure.
+   * @param {number} time */
+  const poseAt = (time) => {
+    const at = Math.max(0, Math.min((time - start) / interval, signals[0].length - 1)), before = Math.floor(at);
+    const hasFailed = failures.some((failure) => failure.time >= start + before * interval && failure.time <= time);
+    return signals.map((values, nth) => {
+      const share = flags.has(nth) ? Number(hasFailed) : at - before;
+      return values[before] + share * (values[Math.min(before + 1, values.length - 1)] - values[before]);
+    });
+  };
   byId("mechanism").hidden = false;
   try {
     const view = new MechanismView(byId("view"), scene, poseAt(start));
+    // The rails get their whole travel at once.
+    for (const extreme of [Math.min, Math.max]) view.place(signals.map((values) => extreme(...values)));
     view.frame(Array.from({length: 41}, (_, index) => poseAt(start + index / 40 * (stop - start))));
     return (time) => {
       view.place(poseAt(time));
@@ -26,12 +34,12 @@ function addMechanism({scene, frames, start, stop, interval}) {
   }
 }
 
-/** @param {any} transient @param {Scope} scope */
-function addPlayer(transient, scope) {
-  const {start, stop} = transient, pose = addMechanism(transient), slider = byId("time");
+/** @param {any} transient @param {Scope} scope @param {Happening[]} events */
+function addPlayer(transient, scope, events) {
+  const {start, stop} = transient, pose = addMechanism(transient, events), slider = byId("time");
   scope.onMove = (time) => {
     slider.value = (time - start) / (stop - start);
-    byId("clock").textContent = withUnit(time, "s");
+    byId("clock").textContent = withUnit(time, "s", 5);
     pose(time);
   };
   slider.oninput = () => scope.moveCursor(start + slider.value * (stop - start));

@@ -144,10 +144,11 @@ static json_t *margins_json(const gyr_sim *sim) {
 
 static json_t *run_json(const Report *report, gyr_sim *sim, const Summary *summary) {
     json_t *run = json_of_run(summary, report->steps ? 0 : MOST_EVENTS);
-    json_object_update_new(run,
-                           json_pack("{so so so sI sO*}", "units", json_measurement_units(sim), "margins",
-                                     margins_json(sim), "error", json_text(summary->error), "event_count",
-                                     (json_int_t)summary->event_count, "omitted", report->omitted));
+    json_object_update_new(run, json_pack("{so so so so so sI sO*}", "units", json_measurement_units(sim),
+                                          "varied_units", json_varied_units(sim), "limits", json_limits(sim),
+                                          "margins", margins_json(sim), "error", json_text(summary->error),
+                                          "event_count", (json_int_t)summary->event_count, "omitted",
+                                          report->omitted));
     if (report->curves)
         json_object_set_new(run, "sweeps", curves_json(report->curves));
     if (report->transient && report->reached > report->transient->start)

@@ -5,15 +5,14 @@
 
 /** @param {any} run */
 function showTransient({transient, events, event_count: eventCount}) {
-  const {start, stop, slice, interval, plots} = transient, scope = new TimeScope(byId("plots"), plots);
-  // The frame after an event is the first to show what it did.
-  const choose = (/** @type {Happening} */ {time}) => scope.moveCursor(Math.min(time + interval, stop));
+  const {start, stop, slice, plots} = transient, scope = new TimeScope(byId("plots"), plots);
+  const choose = (/** @type {Happening} */ {time}) => scope.goTo(time);
   scope.events = events;
   showEnergy(transient.energy);
   showFailures(events, choose);
   showEvents(events, choose);
   if (eventCount > events.length) addRow(byId("events"), [["", ""], ["", ""], ["", ""], [`and ${eventCount - events.length} more`, "faint"]]);
-  if (transient.frames.length > 0) addPlayer(transient, scope);
+  if (transient.frames.length > 0) addPlayer(transient, scope, events);
   scope.show(plots.map((/** @type {any} */ {bounds}) => ({start, slice, bounds: floatsOf(bounds)})), [start, stop]);
   scope.moveCursor(stop);
 }

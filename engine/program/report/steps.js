@@ -1,11 +1,11 @@
 /* The report of a stepped netlist: a row for each run, and a plot for each signal with a curve for each run. */
-/* global byId, addRow, floatsOf, withUnit, showFailures, showVerdict, showOmitted, measuredText, showCurves, TimeScope */
+/* global byId, addTo, addRow, floatsOf, showFailures, showVerdict, showOmitted, measuredText, needsText, variedText, showCurves, TimeScope */
 /* exported showSteps */
 "use strict";
 
 /** @param {any} run */
 function stepLabel(run) {
-  return Object.entries(run.varied || {}).map(([name, value]) => `${name} = ${withUnit(value, "")}`).join(", ");
+  return Object.keys(run.varied || {}).map((name) => `${name} = ${variedText(run, name)}`).join(", ");
 }
 
 /** @param {any[]} runs */
@@ -14,8 +14,9 @@ function showStepTable(runs) {
   addRow(byId("measurements"), [["run", "name faint"], ["", ""], ...names.map((name) => [name, "number faint"])]);
   runs.forEach((run, index) => {
     const fails = (/** @type {string} */ name) => run.expectations.some((/** @type {Expectation} */ each) => each.name === name && !each.passed);
-    addRow(byId("measurements"), [[String(index + 1), "name"], [stepLabel(run), "step"],
+    const row = addRow(byId("measurements"), [[String(index + 1), "name"], [stepLabel(run), "step"],
       ...names.map((name) => [measuredText(run, name), fails(name) ? "number bad" : "number"])]);
+    names.forEach((name, nth) => fails(name) && addTo(row.children[nth + 2], "div", needsText(run, name), "needs"));
   });
   byId("results").hidden = false;
 }
@@ -38,7 +39,7 @@ function showSteps({status, steps, step_count: count}) {
   showFailures(steps.flatMap((run, index) => run.events.map((/** @type {Happening} */ event) => ({...event, part: `run ${index + 1}: ${event.part}`}))));
   showOmitted([
     ...plotted.length < count ? [`Of ${count} runs, the first ${plotted.length} are plotted and ${steps.length} listed. \`gyrator sweep\` sums up all.`] : [],
-    "For the mechanism, the energy and the events of one run, add --run N.",
+    "For the mechanism, the energy and the events of one run, add `--run N`.",
     ...plotted.flatMap((run) => run.omitted),
   ]);
   if (plotted.some((run) => run.transient)) showStepTransients(plotted.filter((run) => run.transient));

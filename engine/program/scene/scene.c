@@ -66,12 +66,12 @@ static bool is_finite(gyr_vector vector) {
     return isfinite(vector.x + vector.y + vector.z);
 }
 
-/* A figure that is not finite is left out, since JSON could not hold it. */
+/* A solid that is not finite is left out, since JSON could not hold it. */
 static void add_figure(gyr_canvas *canvas, const gyr_figure *given) {
     gyr_figure figure = {0};
     memcpy(&figure, given, MIN(given->size, sizeof figure));
     figure.centre = gyr_completed(figure.centre, canvas->body_centre);
-    if (is_finite(figure.centre) && is_finite(figure.extent) &&
+    if (is_finite(figure.centre) && (is_finite(figure.extent) || figure.kind == GYR_FIGURE_TRAVEL) &&
         is_finite(gyr_apply(&figure.axes, gyr_vec(1, 1, 1))) &&
         (figure.kind != GYR_FIGURE_MESH || figure.mesh))
         g_array_append_val(((Canvas *)canvas)->figures, figure);
@@ -115,6 +115,12 @@ static json_t *vector_json(gyr_vector vector) {
     return json_numbers((const double[]){vector.x, vector.y, vector.z}, 3);
 }
 
+static json_t *rail_json(const Carrier *carrier) {
+    if (!carrier->is_on_rail)
+        return NULL;
+    return json_pack("{so si}", "travel", json_numbers(carrier->travel, 2), "labels", carrier->end_labels);
+}
+
 json_t *scene_json(const Scene *scene) {
     static const char *const shapes[] = {"box",  "sphere", "cylinder", "torus",
                                          "gear", "ground", "label",    "mesh"};
@@ -122,9 +128,9 @@ json_t *scene_json(const Scene *scene) {
     for (guint k = 0; k < scene->carriers->len; k++) {
         const Carrier *carrier = &g_array_index(scene->carriers, Carrier, k);
         const int32_t *s = carrier->signal;
-        json_array_append_new(
-            carriers, json_pack("{so s[iiiiii] sb}", "offset", json_numbers(carrier->offset, CHANNELS),
-                                "signal", s[0], s[1], s[2], s[3], s[4], s[5], "scaled", carrier->is_scaled));
+        json_array_append_new(carriers, json_pack("{so s[iiiiii] so*}", "offset",
+                                                  json_numbers(carrier->offset, CHANNELS), "signal", s[0],
+                                                  s[1], s[2], s[3], s[4], s[5], "rail", rail_json(carrier)));
     }
     for (guint k = 0; k < scene->items->len; k++) {
         const Item *item = &g_array_index(scene->items, Item, k);

@@ -14,7 +14,10 @@ typedef struct {
     const char *name;
     double offset[CHANNELS];
     int32_t signal[CHANNELS]; /* among the scene's, or STILL */
-    bool is_scaled;           /* its travel is to be scaled to a unit either way */
+    /* It slides along z, on a rail from −1 to 1 that the page scales to its travel. */
+    bool is_on_rail;
+    double travel[2]; /* m; infinite where no part sets an end */
+    int end_labels;   /* the first of the two items that say what the rail's ends stand for */
 } Carrier;
 
 /* Round solids have their axis along z, and `size` is the radius, a second figure, and the length. */
@@ -25,8 +28,8 @@ typedef enum {
     SHAPE_TORUS,
     SHAPE_GEAR,
     SHAPE_GROUND,
-    SHAPE_LABEL,
-    SHAPE_MESH /* its `size` is its scale along each axis */
+    SHAPE_LABEL, /* it names what lies within `size` of its centre */
+    SHAPE_MESH   /* its `size` is its scale along each axis */
 } Shape;
 /* Bodies are drawn where they are. A drivetrain has no geometry, so it is drawn apart, as a diagram. */
 typedef enum { LAYER_BODIES, LAYER_TRAIN } Layer;

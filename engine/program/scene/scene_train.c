@@ -39,9 +39,10 @@ static Item *add_round(Diagram *diagram, Shape shape, int carrier, gyr_vector ce
     return item;
 }
 
-static void add_label(Diagram *diagram, gyr_vector at, const char *name, int shade) {
-    scene_add(diagram->scene, LAYER_TRAIN, SHAPE_LABEL, STILL, at, gyr_vec(0.3, 0, 0), shade)->text =
-        strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+static Item *add_label(Diagram *diagram, gyr_vector at, double radius, const char *name) {
+    Item *label = scene_add(diagram->scene, LAYER_TRAIN, SHAPE_LABEL, STILL, at, gyr_vec(radius, 0, 0), 0);
+    label->text = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+    return label;
 }
 
 static bool is_linear(gyr_sim *sim, const char *name) {
@@ -56,10 +57,12 @@ static Stop *add_stop(Diagram *diagram, const char *node, gyr_vector start) {
     Stop stop = {node, start, .shade = FIRST_COLOUR + (int)g_hash_table_size(diagram->stops),
                  .is_linear = is_linear(scene->sim, node)};
     gyr_vector middle = {start.x, start.y + LENGTH / 2, 0}, none = {0, 0, 0};
-    Carrier carrier = {
-        node, {middle.x, middle.y}, {STILL, STILL, STILL, STILL, STILL, STILL}, stop.is_linear};
+    Carrier carrier = {node,           {middle.x, middle.y},  {STILL, STILL, STILL, STILL, STILL, STILL},
+                       stop.is_linear, {-INFINITY, INFINITY}, (int)scene->items->len};
     carrier.signal[stop.is_linear ? 2 : 5] = scene_watch(scene, "%s(%s)", "pos", node);
     stop.carrier = scene_add_carrier(scene, carrier);
+    for (int end = -1; end <= 1 && stop.is_linear; end += 2)
+        add_label(diagram, gyr_vec(middle.x, middle.y, 1.2 * end), 0.04, "");
     add_round(diagram, SHAPE_CYLINDER, STILL, middle, gyr_vec(stop.is_linear ? 0.02 : 0.06, 0, LENGTH), 0);
     if (stop.is_linear) {
         scene_add(scene, LAYER_TRAIN, SHAPE_CYLINDER, STILL, middle, gyr_vec(0.04, 0, 2.4), 0);
@@ -69,7 +72,9 @@ static Stop *add_stop(Diagram *diagram, const char *node, gyr_vector start) {
         scene_add(scene, LAYER_TRAIN, SHAPE_BOX, stop.carrier, gyr_vec(0, 0, 0.17), gyr_vec(0.07, 0.24, 0.28),
                   1);
     }
-    add_label(diagram, gyr_vec(middle.x, middle.y, stop.is_linear ? -1.4 : -0.6), node, stop.shade);
+    Item *label = add_label(diagram, none, 0.3, node);
+    label->carrier = stop.carrier;
+    label->shade = stop.shade;
     diagram->right = fmax(diagram->right, start.x);
     g_hash_table_insert(diagram->stops, (char *)node, g_memdup2(&stop, sizeof stop));
     return g_hash_table_lookup(diagram->stops, node);
@@ -82,7 +87,7 @@ static void add_housing(Diagram *diagram, const gyr_instance *part, gyr_vector c
                                            : scene_add(diagram->scene, LAYER_TRAIN, SHAPE_BOX, STILL, centre,
                                                        gyr_vec(size, 0.8 * size, size), 0);
     item->failed = failed;
-    add_label(diagram, gyr_vec(centre.x, centre.y, centre.z + 0.5 * size + 0.3), part->name, 0);
+    add_label(diagram, centre, 0.65 * size, part->name);
 }
 
 static void add_gears(Diagram *diagram, const gyr_instance *part, gyr_vector counts, Stop *from,
@@ -100,7 +105,7 @@ static void add_gears(Diagram *diagram, const gyr_instance *part, gyr_vector cou
         gear->axes = gyr_product(&gear->axes, &half_pitch);
         gear->failed = failed;
     }
-    add_label(diagram, gyr_vec(start.x, start.y, module * teeth[1] / 2 + 0.35), part->name, 0);
+    add_label(diagram, gyr_vec(start.x, start.y + 0.15, 0), module * teeth[1] / 2, part->name);
 }
 
 static void add_link(Diagram *diagram, gyr_vector from, gyr_vector to) {
@@ -143,8 +148,20 @@ static void add_coupling(Diagram *diagram, const gyr_instance *part, const char 
     }
 }
 
+/* The part's other end is the frame. */
+static void limit_travel(Diagram *diagram, const gyr_instance *part, const Stop *stop) {
+    double *travel = g_array_index(diagram->scene->carriers, Carrier, stop->carrier).travel;
+    const bool is_first = part->node[0] && strcmp(part->node[0], stop->name) == 0;
+    gyr_figure figure;
+    if (!find_figure(part, GYR_FIGURE_TRAVEL, &figure))
+        return;
+    travel[0] = fmax(travel[0], is_first ? figure.extent.x : -figure.extent.y);
+    travel[1] = fmin(travel[1], is_first ? figure.extent.y : -figure.extent.x);
+}
+
 /* The first part on the start of a train sits on its end, and the others beside it. */
 static void add_attachment(Diagram *diagram, const gyr_instance *part, Stop *stop) {
+    limit_travel(diagram, part, stop);
     if (find_figure(part, GYR_FIGURE_NO_HOUSING, NULL))
         return;
     int nth = stop->attachments++ + (stop->start.y > 0);

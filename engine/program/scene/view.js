@@ -1,9 +1,9 @@
 /* The mechanism in 3D, on three.js. z is up. */
-/* global THREE, addTo, colourOf, geometryOf, floorOf, ViewCamera, Labels */
+/* global THREE, addTo, withUnit, colourOf, geometryOf, floorOf, ViewCamera, Labels, Rail */
 /* exported MechanismView */
 "use strict";
 
-/** @typedef {{offset: number[], signal: number[], scaled: boolean}} Carrier */
+/** @typedef {{offset: number[], signal: number[], rail?: {travel: (number | null)[], labels: number}}} Carrier */
 
 const SKY = 0xe9eef5;
 
@@ -14,9 +14,8 @@ class MechanismView {
     this.parent = parent;
     this.carriers = scene.carriers;
     this.items = scene.items;
-    this.startPose = pose;
     this.pose = pose;
-    this.travel = pose.map(() => 1e-12);
+    this.rails = this.carriers.map(({rail}) => rail && new Rail(rail.travel));
     this.renderer = new THREE.WebGLRenderer({antialias: true, preserveDrawingBuffer: true});
     this.renderer.setPixelRatio(window.devicePixelRatio);
     this.renderer.shadowMap.enabled = true;
@@ -110,12 +109,10 @@ class MechanismView {
   /** @param {number[]} pose the value of each signal */
   place(pose) {
     this.pose = pose;
-    this.carriers.forEach(({offset, signal, scaled}, index) => {
-      const [x, y, z, yaw, roll, pitch] = signal.map((nth, channel) => {
-        if (nth < 0 || !scaled) return offset[channel] + (nth < 0 ? 0 : pose[nth]);
-        this.travel[nth] = Math.max(this.travel[nth], Math.abs(pose[nth] - this.startPose[nth]));
-        return (pose[nth] - this.startPose[nth]) / this.travel[nth];
-      });
+    this.carriers.forEach(({offset, signal, rail: labelled}, index) => {
+      const [x, y, height, yaw, roll, pitch] = signal.map((nth, channel) => offset[channel] + (nth < 0 ? 0 : pose[nth]));
+      const rail = this.rails[index], z = rail ? rail.placeOf(height) : height;
+      if (rail && labelled) rail.ends.forEach((end, nth) => this.labels.rename(labelled.labels + nth, withUnit(end, "m")));
       this.groups[index].position.set(x, y, z);
       this.groups[index].rotation.set(roll, pitch, yaw, "ZXY");
     });

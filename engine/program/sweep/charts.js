@@ -1,13 +1,14 @@
 /* The histogram and the scatter plot of one measurement, as SVG, each with its key and its limits. */
-/* global addTo, withUnit, colourAt, FAILING */
+/* global addTo, withUnit, roundStep, colourAt, FAILING */
 /* exported addHistogram, addScatter */
 "use strict";
 
 /**
- * @typedef {{name: string, share: number, turns: boolean, correlation: number, interval?: number[]}} Cause
+ * @typedef {{name: string, unit: string, share: number, turns: boolean, correlation: number,
+ *            share_interval?: number[], correlation_interval?: number[]}} Cause
  * @typedef {{name: string, unit: string, count: number, mean: number, deviation: number, least: number, most: number,
  *            least_in: number, most_in: number, limits: (number | null)[], passing: number[], failing: number[],
- *            causes: Cause[], family?: {name: string, levels: number[]}, points: number[][]}} Spread
+ *            causes: Cause[], family?: {name: string, unit: string, levels: number[]}, points: number[][]}} Spread
  */
 
 const CHART = {width: 520, height: 200, left: 76, right: 484, top: 14, bottom: 166};
@@ -25,8 +26,7 @@ function addShape(parent, tag, attributes, text = "") {
  * @param {number[]} values */
 function ticksFor(values, finest = 0) {
   const least = Math.min(...values), most = Math.max(...values);
-  const rough = Math.max((most - least || Math.abs(most) || 1) / 4, finest), decade = 10 ** Math.floor(Math.log10(rough));
-  const step = decade * ([1, 2, 5].find((factor) => factor * decade >= rough) || 10), margin = Number(least === most);
+  const step = roundStep(Math.max((most - least || Math.abs(most) || 1) / 4, finest)), margin = Number(least === most);
   const first = Math.floor(least / step) - margin, last = Math.ceil(most / step) + margin;
   return Array.from({length: Math.min(last - first + 1, 10)}, (_, index) => (first + index) * step);
 }
@@ -77,8 +77,8 @@ function addHistogram(parent, spread) {
 function addScatter(parent, spread) {
   const {name, unit, least, most, causes, family} = spread, limits = limitsOf(spread);
   const points = spread.points.filter(([cause]) => cause !== null).sort((a, b) => a[0] - b[0]);
-  const levels = family ? family.levels.map((level) => `● ${family.name} = ${withUnit(level, "")}`) : ["● passed"];
-  const {svg, x, y} = addChart(parent, {ticks: ticksFor(points.map(([cause]) => cause)), unit: ""}, {ticks: ticksFor([least, most, ...limits.drawn]), unit},
+  const levels = family ? family.levels.map((level) => `● ${family.name} = ${withUnit(level, family.unit)}`) : ["● passed"];
+  const {svg, x, y} = addChart(parent, {ticks: ticksFor(points.map(([cause]) => cause)), unit: causes[0].unit}, {ticks: ticksFor([least, most, ...limits.drawn]), unit},
     `${name} against ${causes[0].name}`, [...levels.map((text, level) => [text, colourAt(level)]), ["○ failed", FAILING], ...limits.key]);
   const causeValues = new Set(points.map(([cause]) => cause));
   if (family && causeValues.size * levels.length === points.length) {

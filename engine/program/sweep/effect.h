@@ -1,39 +1,20 @@
-/* The effect of one varied value on one measurement.
+/* The effects of the varied values on one measurement, from an additive model of them all.
  *
- * A correlation finds only a trend. So the runs are also put in groups by the varied value, and an analysis
- * of variance of the groups' means finds an effect that rises and falls. */
+ * The values are drawn independently, so the variance is the sum of those of the model's curves and of its
+ * residual. A curve's share of that sum estimates the value's first-order Sobol index. */
 #pragma once
 
+#include "program/sweep/additive_model.h"
 #include "program/sweep/statistics.h"
 
-#include <stdbool.h>
-
-enum { MOST_GROUPS = 8 };
-
-/* The values that something took over all the runs. */
 typedef struct {
-    double count, least, most;
-    double levels[MOST_GROUPS]; /* the distinct ones, rising */
-    int level_count;            /* past MOST_GROUPS once there are more */
-} Extent;
-
-void extent_add(Extent *extent, double value);
-/* A value's level; or if there are too many, which of some equal parts of the range it lies in. */
-int extent_group(const Extent *extent, double value);
-
-typedef struct {
-    Moments pair;                                   /* of the varied value and the measurement */
-    double counts[MOST_GROUPS], means[MOST_GROUPS]; /* of the measurement */
+    size_t varied;
+    bool turns;         /* the measurement both rises and falls with the value */
+    double share;       /* of the measurement's variance */
+    double correlation; /* with what the other values have by chance in common with this one taken out */
+    Interval share_interval, correlation_interval;
 } Effect;
 
-void effect_add(Effect *effect, const Extent *extent, double varied, double measured);
-
-typedef struct {
-    bool is_supported;
-    bool turns;   /* the measurement both rises and falls with the value */
-    double share; /* of the measurement's variance that it explains */
-} Finding;
-
-/* `is_exact` says that the runs are every combination of some steps, so that nothing is down to chance.
- * `candidates` is how many values are put to this test, since each may pass it by chance. */
-Finding effect_judge(const Effect *effect, bool is_exact, double candidates);
+/* Fills in the effects that the runs support, the strongest first, and returns their number. There are at
+ * most MOST_CURVES. The measurement must vary. */
+size_t effects_find(const Runs *runs, Effect *effects);

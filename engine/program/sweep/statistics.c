@@ -17,11 +17,6 @@ void moments_add(Moments *moments, double x, double y) {
     moments->product += dx * (y - moments->mean[1]);
 }
 
-double moments_correlation(const Moments *moments) {
-    const double scale = sqrt(moments->square[0]) * sqrt(moments->square[1]);
-    return scale > 0 ? fmax(-1, fmin(moments->product / scale, 1)) : 0;
-}
-
 double moments_deviation(const Moments *moments) {
     return moments->count > 1 ? sqrt(moments->square[0] / (moments->count - 1)) : 0;
 }
@@ -32,27 +27,33 @@ Interval share_interval(double successes, double count) {
     return (Interval){successes > 0 ? centre - reach : 0, successes < count ? centre + reach : 1};
 }
 
-Interval correlation_interval(const Moments *moments) {
-    if (moments->count <= 3)
-        return (Interval){-1, 1};
-    const double centre = atanh(moments_correlation(moments)), reach = Z95 / sqrt(moments->count - 3);
+/* Student's t over the normal deviate, to the first two orders in 1/freedom. */
+static double student_factor(double freedom) {
+    const double square = Z95 * Z95;
+    return 1 + (square + 1) / (4 * freedom) + ((5 * square + 16) * square + 3) / (96 * freedom * freedom);
+}
+
+Interval correlation_interval(double correlation, double error, double freedom) {
+    if (fabs(correlation) >= 1)
+        return (Interval){correlation, correlation};
+    const double centre = atanh(correlation),
+                 reach = Z95 * student_factor(freedom) * error / (1 - correlation * correlation);
     return (Interval){tanh(centre - reach), tanh(centre + reach)};
 }
 
-static double chance_above(double deviations) {
-    return erfc(deviations / sqrt(2)) / 2;
+/* The logarithm of the regularised incomplete beta function, by its continued fraction. That converges in
+ * about √max(a, b) terms for x < (a + 1)/(a + b + 2). */
+static double log_incomplete_beta(double x, double a, double b) {
+    double fraction = 1;
+    for (int m = 20 + 2 * (int)sqrt(fmax(a, b)); m >= 0; m--) {
+        fraction = 1 + (m + 1) * (b - m - 1) * x / ((a + 2 * m + 1) * (a + 2 * m + 2)) / fraction;
+        fraction = 1 - (a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1)) / fraction;
+    }
+    return a * log(x) + b * log1p(-x) + lgamma(a + b) - lgamma(a + 1) - lgamma(b) - log(fraction);
 }
 
-double correlation_chance(const Moments *moments) {
-    if (moments->count <= 3)
-        return 1;
-    return 2 * chance_above(fabs(atanh(moments_correlation(moments))) * sqrt(moments->count - 3));
-}
-
-double variance_ratio_chance(double ratio, double upper_freedom, double lower_freedom) {
-    if (upper_freedom < 1 || lower_freedom < 1 || !(ratio > 0))
-        return 1;
-    const double upper = 2 / (9 * upper_freedom), lower = 2 / (9 * lower_freedom),
-                 root = cbrt(fmin(ratio, 1e30));
-    return chance_above(((1 - lower) * root - (1 - upper)) / sqrt(lower * root * root + upper));
+double variance_ratio_log_chance(double ratio, double upper_freedom, double lower_freedom) {
+    const double a = lower_freedom / 2, b = upper_freedom / 2, x = a / (a + b * ratio);
+    return x < (a + 1) / (a + b + 2) ? log_incomplete_beta(x, a, b)
+                                     : log1p(-exp(log_incomplete_beta(1 - x, b, a)));
 }

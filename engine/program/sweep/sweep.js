@@ -1,5 +1,5 @@
 /* The report of a sweep. */
-/* global pageData, byId, addTo, addRow, withUnit, PALETTE, addHistogram, addScatter */
+/* global pageData, byId, addTo, addRow, withUnit, withPageUnits, limitsText, PALETTE, addHistogram, addScatter */
 "use strict";
 
 /** The badge is green once the runs show that the yield is at least this. */
@@ -26,13 +26,28 @@ function showYield({runs, passed, failed, seed, judged, interval}) {
   else if (judged && (!interval || interval[0] >= GOOD_YIELD)) byId("verdict").classList.add("good");
 }
 
-/** @param {Element} table @param {Cause} cause */
-function addCause(table, {name, share, turns, correlation, interval}) {
-  const range = interval ? ` (${interval[0].toFixed(2)} to ${interval[1].toFixed(2)})` : "";
-  const verb = turns ? "rises and falls" : correlation > 0 ? "rises" : "falls";
-  const row = addRow(table, [[`${verb} with ${name}`, "name"], [turns ? "not monotonic" : `correlation ${correlation.toFixed(2)}${range}`, "name faint"],
-    [`${withUnit(100 * share, "", 2)} % of the variance`, "number"]]);
-  Object.assign(addTo(addTo(row, "td", "", "wide"), "div", "", "meter").style, {width: `${100 * share}%`, background: PALETTE[turns ? 3 : correlation > 0 ? 2 : 1]});
+/** Two digits, but no share is rounded up to the whole.
+ * @param {number} share */
+function shareText(share) {
+  return withUnit(100 * share, "", share > 0.995 ? 4 : 2);
+}
+
+/** @param {Element} table @param {string[]} texts its name, its correlation and its interval @param {number} share @param {string} colour */
+function addShare(table, [name, correlation, interval], share, colour) {
+  const row = addRow(table, [[name, "name"], [correlation, "name faint"], [`${shareText(share)} % of the variance`, "number"], [interval, "name faint"]]);
+  Object.assign(addTo(addTo(row, "td", "", "wide"), "div", "", "meter").style, {width: `${100 * share}%`, background: colour});
+}
+
+/** @param {Element} table @param {Cause[]} causes */
+function addCauses(table, causes) {
+  const within = (/** @type {number[] | undefined} */ interval, /** @type {(end: number) => string} */ text) => interval ? `(${interval.map(text).join(" to ")})` : "";
+  for (const {name, share, turns, correlation, share_interval: shares, correlation_interval: correlations} of causes) {
+    addShare(table, [`${turns ? "rises and falls" : correlation > 0 ? "rises" : "falls"} with ${name}`,
+      turns ? "not monotonic" : `correlation ${correlation.toFixed(2)} ${within(correlations, (end) => end.toFixed(2))}`, within(shares, shareText)],
+    share, PALETTE[turns ? 3 : correlation > 0 ? 2 : 1]);
+  }
+  const rest = causes.reduce((left, {share}) => left - share, 1);
+  if (causes.length > 0 && rest >= 0.005) addShare(table, ["the rest", "other values, and values acting together", ""], rest, PALETTE[6]);
 }
 
 /** @param {Spread} spread @param {number} runs */
@@ -48,13 +63,21 @@ function addSpread(spread, runs) {
   if (spread.count > 0) addHistogram(pair, spread);
   if (spread.points.length > 0) addScatter(pair, spread);
   else if (spread.least < spread.most) addTo(pair, "p", "These runs cannot show what it follows. Make more, with --runs.", "faint");
-  spread.causes.forEach((cause) => addCause(table, cause));
+  addCauses(table, spread.causes);
 }
 
-/** @param {{run: number, margin: number | null, reason: string, values: string, command: string}} worst */
-function addWorst({run, margin, reason, values, command}) {
-  const row = addRow(byId("worst"), [[`run ${run}`, "name"], [margin === null ? "" : `margin ${withUnit(margin, "", 3)}`, "name"], [reason || "passed", ""]]);
-  addTo(row.children[2], "div", values, "faint");
+/** A run that was judged shows its measurements beside their limits, and any other the reason that it gave.
+ * @param {{run: number, margin: number | null, reason: string, values: {name: string, unit: string, value: number | null}[], has_more: boolean,
+ *          judged: {spread: number, value: number | null}[], command: string}} worst @param {Spread[]} spreads */
+function addWorst({run, margin, reason, values, has_more: hasMore, judged, command}, spreads) {
+  const outcomes = judged.map(({spread, value}) => {
+    const {name, unit, limits} = spreads[spread];
+    return `${name} ${value === null ? "was not measured" : `is ${withUnit(value, unit, 6)}`}, and must be ${limitsText(limits, unit)}`;
+  });
+  const outcome = reason ? outcomes.join("; ") || withPageUnits(reason) : ["passed", outcomes.join("; ")].filter(Boolean).join(": ");
+  const row = addRow(byId("worst"), [[`run ${run}`, "name"], [margin === null ? "" : `margin ${withUnit(margin, "", 3)}`, "name"], [outcome, ""]]);
+  const settings = values.flatMap(({name, unit, value}) => value === null ? [] : `${name} = ${withUnit(value, unit, 5)}`);
+  addTo(row.children[2], "div", [...settings, ...hasMore ? ["and more in results.csv"] : []].join(", "), "faint");
   addTo(row.children[2], "code", command);
 }
 
@@ -62,6 +85,6 @@ function addWorst({run, margin, reason, values, command}) {
   const sweep = pageData();
   showYield(sweep);
   for (const spread of sweep.spreads) addSpread(spread, sweep.runs);
-  sweep.worst.forEach(addWorst);
+  for (const worst of sweep.worst) addWorst(worst, sweep.spreads);
   byId("trouble").hidden = sweep.worst.length === 0;
 }

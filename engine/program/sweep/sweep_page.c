@@ -9,30 +9,30 @@ static json_t *interval_json(Interval interval) {
 
 static json_t *causes_json(const Tally *tally, const Spread *spread) {
     json_t *causes = json_array();
-    for (const Cause *cause = spread->causes; cause < spread->causes + spread->cause_count; cause++) {
-        const Moments *pair = &spread->effects[cause->varied].pair;
+    for (const Effect *cause = spread->causes; cause < spread->causes + spread->cause_count; cause++)
         json_array_append_new(
-            causes, json_pack("{ss so sb so so*}", "name", tally_varied_name(tally, cause->varied), "share",
-                              json_finite(cause->finding.share), "turns", cause->finding.turns, "correlation",
-                              json_finite(moments_correlation(pair)), "interval",
-                              tally->is_random ? interval_json(correlation_interval(pair)) : NULL));
-    }
+            causes,
+            json_pack("{ss ss so sb so so* so*}", "name", tally_varied_name(tally, cause->varied), "unit",
+                      tally_varied_unit(tally, cause->varied), "share", json_finite(cause->share), "turns",
+                      cause->turns, "correlation", json_finite(cause->correlation), "share_interval",
+                      tally->is_random ? interval_json(cause->share_interval) : NULL, "correlation_interval",
+                      tally->is_random ? interval_json(cause->correlation_interval) : NULL));
     return causes;
 }
 
 static json_t *family_json(const Tally *tally, const Spread *spread) {
     if (spread->family < 0)
         return NULL;
-    const Extent *extent = &tally->extents[spread->family];
-    return json_pack("{ss so}", "name", tally_varied_name(tally, (size_t)spread->family), "levels",
-                     json_numbers(extent->levels, (size_t)extent->level_count));
+    const Levels *levels = &tally->levels[spread->family];
+    return json_pack("{ss ss so}", "name", tally_varied_name(tally, (size_t)spread->family), "unit",
+                     tally_varied_unit(tally, (size_t)spread->family), "levels",
+                     json_numbers(levels->values, (size_t)levels->count));
 }
 
 static json_t *spread_json(const Tally *tally, const Spread *s) {
-    const json_t *unit = json_object_get(json_object_get(tally->plan, "units"), s->name);
     return json_pack("{ss ss sf so so sf sf sI sI so so so so so* sO}", "name", s->name, "unit",
-                     json_is_string(unit) ? json_string_value(unit) : "", "count", s->moments.count, "mean",
-                     json_finite(s->moments.mean[0]), "deviation",
+                     tally_measured_unit(tally, (size_t)(s - tally->spreads)), "count", s->moments.count,
+                     "mean", json_finite(s->moments.mean[0]), "deviation",
                      json_finite(moments_deviation(&s->moments)), "least", s->least, "most", s->most,
                      "least_in", (json_int_t)s->least_in, "most_in", (json_int_t)s->most_in, "limits",
                      tally->limits_move ? json_array() : interval_json((Interval){s->low, s->high}),
@@ -41,9 +41,18 @@ static json_t *spread_json(const Tally *tally, const Spread *s) {
 }
 
 static json_t *worst_json(const Tally *tally, const Worst *worst) {
-    g_autofree char *values = tally_values_of(tally, worst), *command = tally_command_for(tally, worst);
-    return json_pack("{sI so so so so}", "run", (json_int_t)worst->run, "margin", json_finite(worst->margin),
-                     "reason", json_text(worst->reason), "values", json_text(values), "command",
+    g_autofree char *command = tally_command_for(tally, worst);
+    json_t *values = json_array(), *judged = json_array();
+    for (size_t k = 0; k < MIN(tally->varied, MOST_WORST_VALUES); k++)
+        json_array_append_new(values,
+                              json_pack("{ss ss so}", "name", tally_varied_name(tally, k), "unit",
+                                        tally_varied_unit(tally, k), "value", json_finite(worst->values[k])));
+    for (int k = 0; k < worst->judged_count && !tally->limits_move; k++)
+        json_array_append_new(judged, json_pack("{sI so}", "spread", (json_int_t)worst->judged[k].nth,
+                                                "value", json_finite(worst->judged[k].value)));
+    return json_pack("{sI so so so sb so so}", "run", (json_int_t)worst->run, "margin",
+                     json_finite(worst->margin), "reason", json_text(worst->reason), "values", values,
+                     "has_more", tally->varied > MOST_WORST_VALUES, "judged", judged, "command",
                      json_text(command));
 }
 

@@ -29,12 +29,12 @@ static void print_spread(const Tally *tally, const Spread *spread) {
     }
     printf("%12.6g %12.4g %12.6g %12.6g ", spread->moments.mean[0], moments_deviation(&spread->moments),
            spread->least, spread->most);
-    for (const Cause *cause = spread->causes; cause < spread->causes + spread->cause_count; cause++) {
+    for (const Effect *cause = spread->causes; cause < spread->causes + spread->cause_count; cause++) {
         printf(" %s ", tally_varied_name(tally, cause->varied));
-        if (cause->finding.turns)
+        if (cause->turns)
             fputs("(not monotonic)", stdout);
         else
-            printf("(%+.2f)", moments_correlation(&spread->effects[cause->varied].pair));
+            printf("(%+.2f)", cause->correlation);
     }
     puts(spread->cause_count || spread->least == spread->most ? "" : " nothing that these runs can show");
     if (spread->moments.count < (double)tally->runs)

@@ -1,6 +1,7 @@
 #include "program/sweep/tally.h"
 
 #include "program/common/page.h"
+#include "program/sweep/sweep_folder.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -20,6 +21,19 @@ static size_t candidates(const Tally *tally) {
     return MIN(tally->varied, MOST_CANDIDATES);
 }
 
+static void note_judged(const Tally *tally, const Row *row, Worst *worst) {
+    for (size_t k = 0; k < tally->measured && row->is_judged && worst->judged_count < MOST_WORST_VALUES;
+         k++) {
+        const Spread *spread = &tally->spreads[k];
+        const double value = row->measured[k];
+        if (!(isfinite(spread->low) || isfinite(spread->high)) ||
+            (!row->passed && value > spread->low && value < spread->high))
+            continue;
+        worst->judged[worst->judged_count].nth = k;
+        worst->judged[worst->judged_count++].value = value;
+    }
+}
+
 /* A run that could not be judged is worse than any that missed a limit. */
 static void note_if_worst(Tally *tally, const Row *row) {
     Worst entry = {row->run, row->passed || !isnan(row->margin) ? row->margin : -INFINITY};
@@ -32,6 +46,7 @@ static void note_if_worst(Tally *tally, const Row *row) {
     g_snprintf(entry.reason, sizeof entry.reason, "%.*s", (int)strlen(reason) - (*row->reason == '"'),
                reason);
     memcpy(entry.values, row->varied, sizeof(double) * MIN(tally->varied, MOST_WORST_VALUES));
+    note_judged(tally, row, &entry);
     tally->worst_count = MIN(tally->worst_count + 1, WORST);
     memmove(&tally->worst[place + 1], &tally->worst[place],
             sizeof(Worst) * (size_t)(tally->worst_count - 1 - place));
@@ -69,49 +84,29 @@ static void count_row(Tally *tally, const Row *row) {
     tally->failed += row->is_judged && !row->passed;
     tally->limits_move |= contradicts_limits(tally, row);
     note_if_worst(tally, row);
+    sample_add(&tally->sample, row->run, row->varied, row->measured);
     for (size_t k = 0; k < candidates(tally); k++)
-        extent_add(&tally->extents[k], row->varied[k]);
+        levels_add(&tally->levels[k], row->varied[k]);
     for (size_t k = 0; k < tally->measured; k++)
         if (!isnan(row->measured[k]))
             count_value(&tally->spreads[k], row->measured[k], row->run);
 }
 
-static void group_row(Tally *tally, const Row *row) {
-    for (size_t k = 0; k < tally->measured; k++)
-        for (size_t nth = 0; nth < candidates(tally); nth++)
-            effect_add(&tally->spreads[k].effects[nth], &tally->extents[nth], row->varied[nth],
-                       row->measured[k]);
-}
-
-static void rank_cause(Spread *spread, Cause cause) {
-    int place = spread->cause_count;
-    while (place > 0 && cause.finding.share > spread->causes[place - 1].finding.share)
-        place--;
-    if (place == CAUSES)
-        return;
-    spread->cause_count = MIN(spread->cause_count + 1, CAUSES);
-    memmove(&spread->causes[place + 1], &spread->causes[place],
-            sizeof cause * (size_t)(spread->cause_count - 1 - place));
-    spread->causes[place] = cause;
-}
-
 static void find_causes(const Tally *tally, Spread *spread) {
-    const bool is_exact = !tally->is_random && spread->moments.count == (double)tally->runs;
-    for (size_t k = 0; k < candidates(tally); k++) {
-        const Finding finding = effect_judge(&spread->effects[k], is_exact, (double)candidates(tally));
-        if (finding.is_supported)
-            rank_cause(spread, (Cause){k, finding});
-    }
+    Effect effects[MOST_CURVES];
+    const size_t count =
+        sample_find_effects(&tally->sample, (size_t)(spread - tally->spreads), !tally->is_random, effects);
+    spread->cause_count = (int)MIN(count, CAUSES);
+    memcpy(spread->causes, effects, sizeof *effects * (size_t)spread->cause_count);
     for (int nth = spread->cause_count - 1; nth > 0; nth--) {
-        const int levels = tally->extents[spread->causes[nth].varied].level_count;
-        if (levels <= MOST_GROUPS && 2 * (uint64_t)levels <= tally->runs)
+        const int levels = tally->levels[spread->causes[nth].varied].count;
+        if (levels <= MOST_LEVELS && 2 * (uint64_t)levels <= tally->runs)
             spread->family = (int)spread->causes[nth].varied;
     }
 }
 
-/* The points are thinned by the golden ratio, since a fixed stride could fall in step with a .step line. */
 static void plot_row(Tally *tally, const Row *row) {
-    bool is_shown = fmod((double)row->run * 0.6180339887498949, 1) * (double)tally->runs <= MOST_POINTS;
+    bool is_shown = run_is_among(row->run, tally->runs, MOST_POINTS);
     for (size_t k = 0; k < tally->measured; k++) {
         Spread *spread = &tally->spreads[k];
         double value = row->measured[k], span = spread->most - spread->least;
@@ -125,7 +120,7 @@ static void plot_row(Tally *tally, const Row *row) {
                 json_pack("[of bi]", json_finite(row->varied[spread->causes[0].varied]), value, row->passed,
                           spread->family < 0
                               ? 0
-                              : extent_group(&tally->extents[spread->family], row->varied[spread->family])));
+                              : levels_find(&tally->levels[spread->family], row->varied[spread->family])));
     }
 }
 
@@ -175,19 +170,15 @@ Tally tally_read(FILE *results, const json_t *plan) {
     Tally tally = {plan, json_array_size(json_object_get(plan, "varied")), json_array_size(names),
                    .is_random = !json_is_false(json_object_get(plan, "random")),
                    .is_judged = !limits || json_object_size(limits) > 0};
-    tally.extents = g_new0(Extent, candidates(&tally));
+    tally.sample = sample_new(candidates(&tally), tally.measured, plan_runs(plan));
+    tally.levels = g_new0(Levels, candidates(&tally));
     tally.spreads = g_new0(Spread, tally.measured);
     for (size_t k = 0; k < tally.measured; k++) {
         const json_t *own = json_object_get(limits, name_at(names, k));
-        tally.spreads[k] = (Spread){name_at(names, k),
-                                    .low = limit_or(own, 0, -INFINITY),
-                                    .high = limit_or(own, 1, INFINITY),
-                                    .effects = g_new0(Effect, candidates(&tally)),
-                                    .family = -1,
-                                    .points = json_array()};
+        tally.spreads[k] = (Spread){name_at(names, k), .low = limit_or(own, 0, -INFINITY),
+                                    .high = limit_or(own, 1, INFINITY), .family = -1, .points = json_array()};
     }
     read_rows(results, &tally, count_row);
-    read_rows(results, &tally, group_row);
     for (size_t k = 0; k < tally.measured; k++)
         find_causes(&tally, &tally.spreads[k]);
     read_rows(results, &tally, plot_row);
@@ -195,23 +186,36 @@ Tally tally_read(FILE *results, const json_t *plan) {
 }
 
 void tally_clear(Tally *tally) {
-    for (size_t k = 0; k < tally->measured; k++) {
-        g_free(tally->spreads[k].effects);
+    for (size_t k = 0; k < tally->measured; k++)
         json_decref(tally->spreads[k].points);
-    }
+    sample_clear(&tally->sample);
     g_free(tally->spreads);
-    g_free(tally->extents);
+    g_free(tally->levels);
 }
 
 const char *tally_varied_name(const Tally *tally, size_t index) {
     return name_at(json_object_get(tally->plan, "varied"), index);
 }
 
+static const char *unit_in(const Tally *tally, const char *list, const char *name) {
+    const char *unit = json_string_value(json_object_get(json_object_get(tally->plan, list), name));
+    return unit ? unit : "";
+}
+
+const char *tally_varied_unit(const Tally *tally, size_t index) {
+    return unit_in(tally, "varied_units", tally_varied_name(tally, index));
+}
+
+const char *tally_measured_unit(const Tally *tally, size_t index) {
+    return unit_in(tally, "units", tally->spreads[index].name);
+}
+
 char *tally_values_of(const Tally *tally, const Worst *worst) {
     GString *text = g_string_new("");
     for (size_t k = 0; k < MIN(tally->varied, MOST_WORST_VALUES); k++)
-        g_string_append_printf(text, "%s%s = %.5g", k ? ", " : "", tally_varied_name(tally, k),
-                               worst->values[k]);
+        g_string_append_printf(text, "%s%s = %.5g%s%s", k ? ", " : "", tally_varied_name(tally, k),
+                               worst->values[k], *tally_varied_unit(tally, k) ? " " : "",
+                               tally_varied_unit(tally, k));
     if (tally->varied > MOST_WORST_VALUES)
         g_string_append(text, ", and more in results.csv");
     return g_string_free(text, FALSE);

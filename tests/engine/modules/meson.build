@@ -1,4 +1,4 @@
-module_test_sources = files(
+module_test_sources = statistics_sources + files(
   'cycle.c',
   'event_location.c',
   'explicit_methods.c',
@@ -7,5 +7,6 @@ module_test_sources = files(
   'newton.c',
   'reinitialisation.c',
   'rig.c',
+  'shares.c',
   'step_control.c',
 )
