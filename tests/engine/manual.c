@@ -1,8 +1,8 @@
 /* The manual's examples are run, and its links followed.
  *
- * A block that opens with ```spice NAME is saved under that name. In a ```console block each line that starts
- * with
- * "$ " is run, and must print the lines after it. A line of three dots stands for the rest of the output. */
+ * A block that opens with ```spice NAME is saved under that name, and one with ```c NAME is appended to it.
+ * In a ```console block each line that starts with "$ " is run, and must print the lines after it. A line of
+ * three dots stands for the rest of the output. */
 #include "support.h"
 
 #include <string.h>
@@ -52,19 +52,22 @@ static int run_console(const char *page, const char *block) {
     int count = 0;
     for (; g_match_info_matches(match); g_match_info_next(match, NULL), count++) {
         g_autofree char *command = g_match_info_fetch(match, 1), *shown = g_match_info_fetch(match, 2);
-        /* A fit reports its progress by the clock. */
-        const char *printed = run_script("{ %s || true; } 2>&1 | sed '/^fit: after /d'", command).out;
+        const char *printed = run_script("export PKG_CONFIG_PATH=$PWD; { %s || true; } 2>&1", command).out;
         ck_assert_msg(is_same_output(shown, printed), "%s: `%s` prints\n%.1500s", page, command, printed);
     }
     return count;
 }
 
 static int run_examples(const char *page) {
-    g_autoptr(GMatchInfo) match = matches("^```(?:console|spice ([^\\n]+))\\n(.*?)^```", file_text(page));
+    g_autoptr(GMatchInfo) match =
+        matches("^```(?:console|(?:spice|c) ([^\\n]+))\\n(.*?)^```", file_text(page));
     int count = 0;
     for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 1), *block = g_match_info_fetch(match, 2);
-        if (*name)
+        if (g_str_has_suffix(name, ".c") && g_file_test(scratch_file(name, NULL, 0), G_FILE_TEST_EXISTS))
+            scratch_file(
+                name, arena_printf(test_arena(), "%s%s", file_text(scratch_file(name, NULL, 0)), block), -1);
+        else if (*name)
             scratch_file(name, block, -1);
         else
             count += run_console(page, block);
@@ -86,7 +89,10 @@ TEST(the_comparison_notices_a_wrong_number_or_word) {
 TEST(every_example_prints_what_its_page_shows) {
     g_auto(GStrv) all = pages();
     int count = 0;
-    run_script("ln -s '" SOURCE_FOLDER "/netlists' .");
+    run_script("ln -s '" SOURCE_FOLDER "/netlists' '" BUILD_FOLDER "/game_loop' .");
+    scratch_file("gyrator.pc",
+                 "Name: gyrator\nDescription: The checkout\nVersion: 0\nCflags: -I" SOURCE_FOLDER "/sdk\n",
+                 -1);
     for (char **page = all; *page; page++)
         count += run_examples(*page);
     ck_assert_int_gt(count, 10);
