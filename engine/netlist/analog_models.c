@@ -95,6 +95,13 @@ static bool with_core_curve(const CodeCall *call) {
 
 /* ---- Others ---- */
 
+static bool with_fixed_delay(const CodeCall *call) {
+    return code_number(call, "has_delay_cnt") == 0
+               ? plainly(call)
+               : scan_error(call->line,
+                            "XSPICE's delay with has_delay_cnt is not supported; give it a constant delay");
+}
+
 /* The arrays run from the highest power down, and s counts in units of denormalized_freq. */
 static bool with_transfer_function(const CodeCall *call) {
     static const char *const lists[][2] = {{"num_coeff", "num"}, {"den_coeff", "den"}, {"int_ic", "start"}};
@@ -181,8 +188,8 @@ const CodeModel analog_models[] = {
     {"slew", "<in >out", "rise_slope=1n fall_slope=1n range=0", plainly,
      "to_out={v(y)}\nBy y 0 "
      "v={idt(limit((in-v(y))*max(rise_slope,abs(fall_slope))/10u,-abs(fall_slope),rise_slope),in)}"},
-    {"delay", "<in >out <cntrl?", "delay=0 buffer_size=0 has_delay_cnt=0 delmin=0 delmax=0", plainly,
-     "to_out={delay(in,has_delay_cnt ? cntrl : delay)}"},
+    {"delay", "<in >out <cntrl?", "delay=0 buffer_size=0 has_delay_cnt=0 delmin=0 delmax=0", with_fixed_delay,
+     "to_out={delay(in,delay)}"},
     {"s_xfer", "<in >out", "in_offset=0 gain=1 num_coeff[] den_coeff[] int_ic[]=0 denormalized_freq=1",
      with_transfer_function, "to_out={v(y)}"},
     {"sine", "<cntl_in >out", OSCILLATOR_PARAMS, with_curve, OSCILLATOR "level={(1+sin(2*pi*cycles))/2}"},

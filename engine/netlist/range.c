@@ -1,6 +1,7 @@
 #include "netlist/range.h"
 
 #include "base/names.h"
+#include "netlist/netlist.h"
 
 static bool set_count(const Scanner *scanner, Range *range, double strides) {
     if (!(strides > -1e-9))
@@ -81,8 +82,14 @@ bool range_read_frequencies(Scope *scope, Scanner *scanner, Range *range) {
         return scan_expected(scanner, "dec, oct or lin, then points start stop");
     if (!read_three(scope, scanner, field))
         return false;
-    if (!same_name(spacing, "lin"))
-        return space_geometrically(scanner, spacing, field[POINTS], field[START], field[STOP], range);
+    if (!same_name(spacing, "lin")) {
+        if (!space_geometrically(scanner, spacing, field[POINTS], field[START], field[STOP], range))
+            return false;
+        /* ngspice spreads the points of `dec`, so that the last is at the stop. */
+        if (scope->netlist->deck->dialect == DIALECT_NGSPICE && same_name(spacing, "dec") && range->count > 1)
+            range->stride = log(field[STOP] / field[START]) / (double)(range->count - 1);
+        return true;
+    }
     double strides = field[STOP] == field[START] ? 0 : floor(field[POINTS]) - 1;
     *range = (Range){SPACING_LINEAR, .first = field[START],
                      .stride = (field[STOP] - field[START]) / fmax(strides, 1)};

@@ -111,7 +111,6 @@ static void refuse_letter(const Scanner *line, char letter) {
     } devices[] = {{'a', "an XSPICE code model or an LTspice special function"},
                    {'n', "a compiled Verilog-A model or a digital input"},
                    {'p', "a coupled transmission line"},
-                   {'y', "a lossy transmission line"},
                    {'z', "a MESFET or an IGBT"}};
     for (size_t k = 0; k < G_N_ELEMENTS(devices); k++)
         if (devices[k].letter == letter)

@@ -2,6 +2,7 @@
 
 #include "netlist/model_card.h"
 #include "netlist/response_forms.h"
+#include "netlist/spice_choice.h"
 #include "netlist/word_forms.h"
 
 #include <string.h>
@@ -275,6 +276,11 @@ bool spice_forms_rewrite(PlainLine written, const char *own_name, GArray *plain)
         return word_forms_rewrite_load(written, own_name, plain);
     if (written.letter == 'm')
         word_forms_mark_thermal(&written.line);
+    if (written.letter == 'd' && !word_forms_check_diode(&written))
+        return false;
+    /* ngspice's Y line solves the equations of the O line by another method. */
+    if (written.letter == 'y' && !spice_letter_is_taken(written.scope->netlist->catalogue, 'y'))
+        written.letter = 'o';
     if (written.letter == 'k')
         return rewrite_coupling(written, plain);
     if (strchr("beg", written.letter) && response_forms_apply(&written))

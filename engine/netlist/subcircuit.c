@@ -188,6 +188,14 @@ static bool unknown_type(const Scope *scope, const Scanner *scanner, const char 
                     nearest_hint(&nearest, "; include the file that defines it, or see `gyrator parts`")));
 }
 
+/* As in ngspice, the first pin of a name counts. */
+static void check_repeated_pin(const Scope *inner, const char *name, const char *node, const Scanner *line) {
+    if (strcmp(scope_get(inner->pins, name), scope_node(inner->caller, node)) != 0)
+        report_tell(line->report, GYR_WARNING, line->place,
+                    "%s: the subcircuit lists its pin '%s' twice, so node '%s' is not connected to it",
+                    line->subject, name, node);
+}
+
 /* A pin written [name] may be left out and then is a node of its own; [name=NODE] then is that node. */
 static bool connect_pins(Scope *inner, const GPtrArray *pins, const GPtrArray *nodes, const Scanner *line) {
     g_autoptr(GString) names = g_string_new("");
@@ -198,7 +206,9 @@ static bool connect_pins(Scope *inner, const GPtrArray *pins, const GPtrArray *n
         const char *usual = optional ? strchr(pin, '=') : NULL;
         const char *name = arena_lower(
             line->arena, optional ? arena_text(line->arena, pin + 1, strcspn(pin + 1, "=]")) : pin);
-        if (k < nodes->len)
+        if (k < nodes->len && scope_get(inner->pins, name))
+            check_repeated_pin(inner, name, nodes->pdata[k], line);
+        else if (k < nodes->len)
             scope_put(inner, &inner->pins, name,
                       (char *)pin_meters_insert(inner->netlist, line, arena_lower(line->arena, line->subject),
                                                 name, scope_node(inner->caller, nodes->pdata[k])));

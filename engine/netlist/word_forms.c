@@ -59,6 +59,16 @@ void word_forms_mark_thermal(Scanner *line) {
         line->at = arena_printf(line->arena, "%.*s %s thermal=1", kept, line->at, rest.at);
 }
 
+bool word_forms_check_diode(const PlainLine *written) {
+    enum { NODES_AND_MODEL = 4 };
+    Scanner rest = written->line;
+    for (int k = 0; k < NODES_AND_MODEL; k++)
+        scan_node(&rest);
+    return !take_word(&rest, "thermal") ||
+           scan_error(&rest,
+                      "a diode with a thermal pin is not supported; join it to heat parts with heat=NODE");
+}
+
 bool word_forms_rewrite_load(PlainLine written, const char *own_name, GArray *plain) {
     Scanner rest = written.line;
     Arena *arena = rest.arena;

@@ -357,7 +357,7 @@ const gyr_device lossy_line = {
     .name = "lossy_line",
     .help = "Transmission line with an LTRA model",
     .example = "r=10 l=50m c=20u",
-    .spice = &(const gyr_spice){.letter = "O", .models = "ltra", .needs_model = true},
+    .spice = &(const gyr_spice){.letter = "O", .models = "ltra txl", .needs_model = true},
     .params = GYR_TABLE(lossy_params),
     .setup = set_up_lossy,
 };

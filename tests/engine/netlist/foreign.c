@@ -103,3 +103,21 @@ TEST(a_waveform_that_is_not_supported_is_named) {
     assert_refused("V1 a 0 AM(1 1 1 1)\n.op\n", GYR_BAD_INPUT, "V1|waveform AM is not supported");
     assert_refused("I1 a 0 0 trnoise(1 1 0 0)\n.op\n", GYR_BAD_INPUT, "I1|waveform trnoise is not supported");
 }
+
+TEST(a_sweep_by_decades_ends_at_its_stop_as_in_ngspice) {
+    const Result *result = run_deck("V1 a 0 ac 1\nR1 a b 1k\nC1 b 0 1u\n.control\nac dec 5 10 20k\n.endc\n"
+                                    ".meas ac least min mag(v(b))\n");
+    assert_relative(measured(result, "least"), 1 / hypot(1, 2 * G_PI * 20), 1e-6);
+}
+
+TEST(the_first_of_two_pins_of_one_name_counts) {
+    const Result *result = run_deck("V1 a 0 1\nV2 b 0 2\nX1 a b s\n.subckt s p p\nR1 p 0 1\n.ends\n.op\n");
+    assert_near(measured(result, "i(v1)"), -1, 1e-9);
+    assert_says(result, "X1|pin 'p' twice|node 'b'");
+}
+
+TEST(a_thermal_diode_and_a_varying_delay_are_refused_by_name) {
+    assert_refused("D1 a 0 tj m thermal\n.model m d\n.op\n", GYR_BAD_INPUT, "D1|thermal pin");
+    assert_refused("A1 a y c m\n.model m delay(has_delay_cnt=true)\n.op\n", GYR_BAD_INPUT,
+                   "A1|has_delay_cnt");
+}

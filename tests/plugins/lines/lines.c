@@ -86,3 +86,18 @@ TEST(ringing_that_lasts_takes_a_few_steps_for_each_delay) {
                  "L1 f x 1m\nR2 x 0 2\n.tran 50n 1m\n.meas tran peak max v(f)\n");
     ck_assert_uint_lt(gyr_sim_stats(result->sim)->circuit_steps, 8 * 5000);
 }
+
+/* With its far end open, it is there at 1 − (4/π)·exp(−π²·t/(4·R·C)) once the faster terms have gone. */
+TEST(a_voltage_source_may_drive_an_rc_line_directly) {
+    const Result *result = run_deck("V1 a 0 pulse(0 1)\nO1 a 0 b 0 m\n.model m ltra(r=1k c=1u len=1)\n"
+                                    ".tran 0.1m 1m\n.meas tran far find v(b) at=1m\n");
+    assert_near(measured(result, "far"), 1 - 4 / G_PI * exp(-G_PI * G_PI / 4), 2e-4);
+}
+
+/* With R/L = G/C a step arrives whole after len·√(L·C), weaker by exp(−len·√(R·G)). */
+TEST(a_y_line_is_a_lossy_line) {
+    run_deck(
+        "V1 a 0 pulse(0 1)\nY1 a 0 b 0 m len=2\nR1 b 0 50\n.model m txl(r=25 l=1u g=10m c=400p length=1)\n"
+        ".tran 1n 100n\n.meas tran far find v(b) at=50n\n.meas tran arrives when v(b)=0.1\n"
+        ".expect far = {exp(-1)} +- 0.1%%\n.expect arrives = 40n +- 0.1%%\n");
+}
