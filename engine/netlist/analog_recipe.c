@@ -94,7 +94,7 @@ static bool connect(const Builder *builder, const CodeConnection *connection) {
     if (connection->is_logic) {
         if (!connection->ports->len)
             scope_put(builder->own, &builder->own->pins, name, (char *)scope_node(builder->own, "0"));
-        return true;
+        return define(builder, arena_printf(builder->arena, "has_%s=%d", name, connection->ports->len > 0));
     }
     return define(builder, connection->ports->len
                                ? arena_printf(builder->arena, "has_%s=1", name)

@@ -9,9 +9,11 @@ typedef struct {
 } PortType;
 
 static bool port_type_named(const char *name, PortType *type) {
-    *type =
-        (PortType){same_name(name, "vnam") ? 'n' : g_ascii_tolower(*name), names_hold("vd id gd hd", name)};
-    return names_hold("v vd i id vnam g gd h hd d", name);
+    const char letter = same_name(name, "vnam")   ? 'n'
+                        : same_name(name, "real") ? 'v'
+                                                  : g_ascii_tolower(*name);
+    *type = (PortType){letter, names_hold("vd id gd hd", name)};
+    return names_hold("v vd i id vnam g gd h hd d real", name);
 }
 
 static void skip_separators(Scanner *line) {

@@ -71,6 +71,7 @@ Netlist *netlist_expand(Arena *arena, Sources *sources, uint64_t seed, uint64_t 
         .scopes = arena_name_table(arena),
         .outputs = arena_name_table(arena),
         .globals = arena_name_table(arena),
+        .real_nodes = arena_name_table(arena),
         .settings = arena_name_table(arena),
         .given_settings = arena_name_table(arena),
         .stand_ins_used = arena_name_table(arena),

@@ -136,6 +136,17 @@ static bool with_dacs(const CodeCall *call) {
     return check_bridge(call, "out") && analog_recipe_follow(call, "", parts->str);
 }
 
+/* ---- Real-valued nodes ---- */
+
+/* Such a node holds the sum of the outputs on it, so each of them is a current into the node's one ohm. The
+ * recipe defines `value`. */
+static bool with_real_output(const CodeCall *call) {
+    const char *node = scope_node(call->scope, ITEM(code_connection(call, "out")->ports, CodePort, 0)->plus);
+    const bool is_first = g_hash_table_add(call->scope->netlist->real_nodes, (char *)node);
+    return analog_recipe_follow(
+        call, "", is_first ? "Bout out_n out_p i={value}\nRsum out_p out_n 1" : "Bout out_n out_p i={value}");
+}
+
 #define DELAY_PARAMS "rise_delay=1n fall_delay=1n inertial_delay=0"
 #define BIT_CONNECTIONS " <set?:d <reset?:d >out?:d >nout?:d"
 #define BIT_PARAMS " set_delay=1n reset_delay=1n ic=0 rise_delay=1n fall_delay=1n"
@@ -190,5 +201,14 @@ const CodeModel logic_models[] = {
      "Xo out y adc low=0.5"},
     {"adc_bridge", "<in[] >out[]:d", "in_low=0.1 in_high=0.9 " DELAY_PARAMS, with_adcs, ""},
     {"dac_bridge", "<in[]:d >out[]", "out_low=0 out_high=1 out_undef=0.5 t_rise=1n t_fall=1n", with_dacs, ""},
+    {"d_to_real", "<in:d <enable?:d >out", "zero=0 one=1 delay=1n", with_real_output,
+     "value={v(y)*(has_enable ? v(on) : 1)}\nXi late in buffer transport=1 rise={delay} fall={delay}\n"
+     "Xe may enable buffer transport=1 rise={delay} fall={delay}\n"
+     "Xy y late dac low={zero} high={one} tristate=0\nXo on may dac high=1 unknown=0 tristate=0"},
+    {"real_gain", "<in >out", "in_offset=0 gain=1 out_offset=0 delay=1n ic=0", with_real_output,
+     "value={gain*(in+in_offset)+out_offset}"},
+    {"real_delay", "<in <clk:d >out", "delay=1n", with_real_output,
+     "value={v(y)}\nXy y clk clocked_sample x={in} delay={delay}"},
+    {"real_to_v", "<in >out", "gain=1 transition_time=1n", plainly, "to_out={gain*in}"},
     {0},
 };

@@ -54,9 +54,10 @@ struct Netlist {
     Variation variation;
     Scope *top;
     GPtrArray *calls, *directives, *variables;
-    GHashTable *scopes;   /* a subcircuit instance's full name to its Scope */
-    GHashTable *outputs;  /* "xa[name]" to the Expr of an .output */
-    GHashTable *globals;  /* node names */
+    GHashTable *scopes;     /* a subcircuit instance's full name to its Scope */
+    GHashTable *outputs;    /* "xa[name]" to the Expr of an .output */
+    GHashTable *globals;    /* node names */
+    GHashTable *real_nodes; /* the full names of those that XSPICE's real-valued outputs drive */
     GHashTable *settings; /* "vin" or "xm1.r" to the Card "name value" that overrides it; removed once used */
     GHashTable *set_later;      /* the names that actions set */
     GHashTable *given_settings; /* the names that the caller has set */

@@ -1,5 +1,6 @@
 sources = files(
   'adc.c',
+  'clocked_sample.c',
   'counters.c',
   'dac.c',
   'flip_flops.c',

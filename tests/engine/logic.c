@@ -66,6 +66,19 @@ TEST(skipping_stops_at_the_changes_of_a_pattern) {
     }
 }
 
+/* y[n] = 2 + y[n−1]/2, and a further delay after it. The clock rises at 0.5 ms, 1.5 ms and so on. */
+TEST(real_valued_nodes_add_their_outputs_and_shift_with_the_clock) {
+    const Result *result = run_deck(
+        "Xc ck clock freq=1k\nXe on pattern levels=0 1 3.9m 0\nA1 ~0 on x in\n.model in d_to_real(one=2)\n"
+        "A2 y x half\n.model half real_gain(gain=0.5)\nA3 x ck y z1\nA4 %%real(y) ck z z1\n.model z1 "
+        "real_delay\n"
+        "A5 z out v\n.model v real_to_v(gain=10)\nR1 out 0 1\n.tran 1m 5m\n.meas tran y find v(y) at=3m\n"
+        ".meas tran out find v(out) at=3m\n.meas tran off find v(y) at=5m\n");
+    assert_near(measured(result, "y"), 3.5, 1e-6);
+    assert_near(measured(result, "out"), 30, 1e-6);
+    assert_near(measured(result, "off"), 3.75 / 2, 1e-6);
+}
+
 TEST(a_u_line_in_a_deck_for_ngspice_has_its_levels) {
     const char *deck =
         "U1 inv $G_DPWR $G_DGND $D_LO y D0_GATE io\nR1 y 0 1k\n.tran 1m 2m\n.meas tran y avg v(y)\n";
@@ -82,7 +95,7 @@ TEST(a_second_point_ends_a_number_as_in_ngspice) {
 
 TEST(what_is_wrong_or_unsupported_is_refused_by_name) {
     static const char *const cases[][2] = {
-        {"A1 a y m\n.model m d_to_real", "d_to_real is not supported"},
+        {"A1 a y m\n.model m bidi_bridge", "bidi_bridge is not supported"},
         {"A1 [a b] [y] m\n.model m adc_bridge", "2 inputs but 1 outputs"},
         {"A1 [%i a] [y] m\n.model m adc_bridge", "current is not supported"},
         {"A1 %v a y m\n.model m d_buffer", "'in' takes only a logic signal"},
