@@ -121,3 +121,8 @@ TEST(a_thermal_diode_and_a_varying_delay_are_refused_by_name) {
     assert_refused("A1 a y c m\n.model m delay(has_delay_cnt=true)\n.op\n", GYR_BAD_INPUT,
                    "A1|has_delay_cnt");
 }
+
+TEST(a_start_voltage_on_a_transistor_is_warned_of) {
+    assert_says(run_deck("Q1 c c 0 m ic=0.6,0.6\nR1 c 0 1k\n.model m npn\n.tran 1m 2m uic\n"),
+                "Q1|ic= has no effect");
+}
