@@ -84,14 +84,16 @@ static int fit(const gyr_spice *spice, const ModelCard *model, const char *level
     return find_key(rest, spice->keys) || model_card_gives(model, spice->keys) ? 2 : 0;
 }
 
+/* Of two that fit equally, one that has pins for the line's nodes is taken. */
 static const PartType *best_fit(const gyr_catalogue *catalogue, char letter, const ModelCard *model,
-                                Scanner *line) {
+                                int nodes, Scanner *line) {
     char level[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(level, sizeof level, "%g", model ? model_card_level(model) : 1);
     const PartType *best = NULL;
     int best_score = 0;
     EACH (const PartType, type, catalogue->types) {
         int score = spice_of(type, letter) ? fit(type->device.spice, model, level, line->at) : 0;
+        score = score ? 2 * score + (model && nodes >= type->required_pins && nodes <= type->placed_pins) : 0;
         best = score > best_score ? type : best;
         best_score = MAX(score, best_score);
     }
@@ -129,7 +131,7 @@ const PartType *spice_choose(Scope *scope, char letter, Scanner *line, GPtrArray
     }
     int words = 0;
     *model = family.takes_model ? take_model(scope, &family, line, &words) : NULL;
-    const PartType *type = report_ok(line->report) ? best_fit(catalogue, letter, *model, line) : NULL;
+    const PartType *type = report_ok(line->report) ? best_fit(catalogue, letter, *model, words, line) : NULL;
     if (!type || !report_ok(line->report))
         return NULL;
     int count = *model && family.needs_model ? MIN(words, type->placed_pins) : type->required_pins;

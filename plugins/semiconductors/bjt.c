@@ -9,7 +9,7 @@ static const gyr_pin pins[] = {{"collector", GYR_ELECTRICAL, 0},
                                {"emitter", GYR_ELECTRICAL, 0},
                                {"substrate", GYR_ELECTRICAL, GYR_PIN_OPTIONAL}};
 static const gyr_param params[] = {
-    SHARED_PARAMS("vbe,vce", "vceo|icrating|vbe_max|vbc_max|vce_max|pd_max|ic_max|ib_max|te_max|rth0"),
+    SHARED_PARAMS("vceo|icrating|vbe_max|vbc_max|vce_max|pd_max|ic_max|ib_max|te_max|rth0"),
     [AREA] = {"area", "", "how many transistors in parallel", .fallback = 1, GYR_ABOVE_ZERO,
               .flags = GYR_POSITIONAL},
     [AREAB] = {"areab", "", "the same for the base, if it differs", .fallback = 1, GYR_ABOVE_ZERO},
@@ -169,20 +169,6 @@ static void setup(gyr_part *part) {
     wire_options(part, bjt);
 }
 
-/* Excess phase passes the forward current I through Weil's filter, 1/(1 + s·τ + s²·τ²/3). With a for the
- * first node and b for the second, at one volt for each ampere:
- *
- *     a + τ·a′ − τ·b′/3 = I,   b − a + τ·b′/3 = 0,   and the collector gains b − I = −τ·a′. */
-static void stamp_lag(gyr_part *part, const Bjt *bjt, double delay) {
-    gyr_unknown a = bjt->lagging[0], b = bjt->lagging[1];
-    gyr_stamp_conductance(part, a, GYR_GROUND, 1);
-    gyr_stamp_capacitance(part, a, GYR_GROUND, delay);
-    gyr_stamp_storage(part, b, a, b, GYR_GROUND, delay / 3);
-    gyr_stamp_conductance(part, b, GYR_GROUND, 1);
-    gyr_stamp_gain(part, b, GYR_GROUND, a, GYR_GROUND, -1);
-    gyr_stamp_storage(part, bjt->collector, bjt->emitter, a, GYR_GROUND, -delay);
-}
-
 static void stamp_initial(gyr_part *part) {
     const double *p = part->param;
     Bjt *bjt = part->work;
@@ -193,7 +179,8 @@ static void stamp_initial(gyr_part *part) {
     if (bjt->base_resistor.flow == ABSENT)
         device_stamp_resistor(part, part->pin[BASE], bjt->base, bjt->rb);
     if (bjt->lag_flow != ABSENT)
-        stamp_lag(part, bjt, p[PTF] * GYR_PI / 180 * p[TF]);
+        device_stamp_lag(part, (Pair){bjt->collector, bjt->emitter}, bjt->lagging,
+                         p[PTF] * GYR_PI / 180 * p[TF]);
 }
 
 static double probe(const gyr_part *part, int32_t index) {

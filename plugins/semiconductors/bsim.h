@@ -25,8 +25,7 @@ enum { MOBMOD = XW + 1, CAPMOD, TOX, TOXM, CGSO, CGDO, CGBO, BSIM_PARAM_COUNT };
     { name, unit, help, .flags = GYR_IN_MODEL | GYR_FIXED, GYR_AT_LEAST_ZERO, .fallback = __VA_ARGS__ }
 
 #define BSIM_PARAMS(notes)                                                                                   \
-    SHARED_PARAMS("vds,vgs,vbs",                                                                             \
-                  "ef|em|noia|noib|noic|lintnoi|nlev|gdsnoi|paramchk|binflag|vgs_max|vgd_max|vgb_max|"       \
+    SHARED_PARAMS("ef|em|noia|noib|noic|lintnoi|nlev|gdsnoi|paramchk|binflag|vgs_max|vgd_max|vgb_max|"       \
                   "vds_max|vbs_max|vbd_max|" notes),                                                         \
         [L] = FIXED_CARD("l", "m", "drawn length", 5e-6, GYR_ABOVE_ZERO),                                    \
         [W] = FIXED_CARD("w", "m", "drawn width", 5e-6, GYR_ABOVE_ZERO),                                     \

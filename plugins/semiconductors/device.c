@@ -79,6 +79,20 @@ void device_stamp_any_resistor(gyr_part *part, gyr_unknown a, gyr_unknown b, dou
     gyr_stamp_conductance(part, a, b, 1 / ohms);
 }
 
+/* Excess phase passes the forward current I through Weil's filter, 1/(1 + s·τ + s²·τ²/3). With a for the
+ * first node and b for the second, at one volt for each ampere:
+ *
+ *     a + τ·a′ − τ·b′/3 = I,   b − a + τ·b′/3 = 0,   and the collector gains b − I = −τ·a′. */
+void device_stamp_lag(gyr_part *part, Pair ends, const gyr_unknown lagging[2], double delay) {
+    gyr_unknown a = lagging[0], b = lagging[1];
+    gyr_stamp_conductance(part, a, GYR_GROUND, 1);
+    gyr_stamp_capacitance(part, a, GYR_GROUND, delay);
+    gyr_stamp_storage(part, b, a, b, GYR_GROUND, delay / 3);
+    gyr_stamp_conductance(part, b, GYR_GROUND, 1);
+    gyr_stamp_gain(part, b, GYR_GROUND, a, GYR_GROUND, -1);
+    gyr_stamp_storage(part, ends.plus, ends.minus, a, GYR_GROUND, -delay);
+}
+
 static void clear(Sample *sample) {
     memset(sample, 0, sizeof *sample);
     for (int k = 0; k < MOST_FLOWS; k++)

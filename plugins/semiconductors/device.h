@@ -22,15 +22,15 @@
 enum { TEMP, DTEMP, TNOM, OFF, IC, NOTES, SHARED_PARAM_COUNT };
 
 #define ABOVE_ABSOLUTE_ZERO .low = -273, .high = INFINITY
-/* `starts` names the voltages of ic=, and `notes` the keys that vendors add for a reader or a catalogue. */
-#define SHARED_PARAMS(starts, notes)                                                                         \
+/* `notes` names the keys that vendors add for a reader or a catalogue. */
+#define SHARED_PARAMS(notes)                                                                                 \
     [TEMP] = CARD("temp|t_abs", "degC", "its temperature, if not the circuit's", 27, ABOVE_ABSOLUTE_ZERO),   \
     [DTEMP] = CARD("dtemp|t_rel_global", "K", "how much warmer it is than the circuit", 0),                  \
     [TNOM] = CARD("tnom|tref|t_measured", "degC", "where the model was measured, if not at .options tnom",   \
                   27, ABOVE_ABSOLUTE_ZERO),                                                                  \
     [OFF] = {"off", "", "the search for the operating point starts with it off", .flags = GYR_FIXED,         \
              .type = GYR_FLAG},                                                                              \
-    [IC] = {"ic", "V", "with uic, it starts from " starts, .type = GYR_LIST},                                \
+    [IC] = {"ic", "V", "has no effect; state the voltages with .ic", .type = GYR_LIST},                      \
     [NOTES] = {"mfg|kf|af|" notes, "", "remarks, noise figures and the like, which have no effect",          \
                .flags = GYR_IN_MODEL, .type = GYR_TEXT}
 
@@ -87,6 +87,9 @@ void device_stamp_resistor(gyr_part *part, gyr_unknown a, gyr_unknown b, double 
 
 /* The same between two different nodes, where a fitted value may be negative. */
 void device_stamp_any_resistor(gyr_part *part, gyr_unknown a, gyr_unknown b, double ohms);
+
+/* Delays the current between two ends, which a flow of the part also sends into lagging[0]. */
+void device_stamp_lag(gyr_part *part, Pair ends, const gyr_unknown lagging[2], double delay);
 
 static inline void device_stamp_capacitor(gyr_part *part, gyr_unknown a, gyr_unknown b, double farads) {
     if (a != b && farads != 0)

@@ -47,7 +47,7 @@ enum { CURRENT, VOLTAGE, CONDUCTANCE, CAPACITANCE, CHARGE, POWER };
 
 static const gyr_pin pins[] = {{"anode", GYR_ELECTRICAL, 0}, {"cathode", GYR_ELECTRICAL, 0}};
 static const gyr_param params[] = {
-    SHARED_PARAMS("vd", "type|iave|irms|ipk|vpk|diss|fv_max|bv_max|id_max|te_max|pd_max|rth0|cth0"),
+    SHARED_PARAMS("type|iave|irms|ipk|vpk|diss|fv_max|bv_max|id_max|te_max|pd_max|rth0|cth0"),
     [AREA] = {"area", "", "how many junctions in parallel", .fallback = 1, GYR_ABOVE_ZERO,
               .flags = GYR_POSITIONAL | GYR_IN_MODEL},
     [PJ] = CARD("pj|perim", "", "perimeter, which scales the sidewall", 0, GYR_AT_LEAST_ZERO),

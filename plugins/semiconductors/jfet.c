@@ -17,7 +17,7 @@ enum { I_DRAIN, I_GATE, I_SOURCE, V_GS, V_GD, GM, GDS, POWER };
 static const gyr_pin pins[] = {
     {"drain", GYR_ELECTRICAL, 0}, {"gate", GYR_ELECTRICAL, 0}, {"source", GYR_ELECTRICAL, 0}};
 static const gyr_param params[] = {
-    SHARED_PARAMS("vds,vgs", "nlev|gdsnoi"),
+    SHARED_PARAMS("nlev|gdsnoi"),
     [AREA] = {"area", "", "how many transistors in parallel", .fallback = 1, GYR_ABOVE_ZERO,
               .flags = GYR_POSITIONAL},
     [NJF] = FLAG_CARD("njf", "n-channel, as it is by default"),

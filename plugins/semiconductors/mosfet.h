@@ -19,7 +19,7 @@ enum { CBD = TT + 1, CBS, CJ, MJ, CJSW, MJSW, PB, PBSW, FC, CGSO, CGDO, CGBO, MO
 
 /* The levels differ in two defaults. */
 #define MOSFET_PARAMS(default_tox, default_mjsw)                                                             \
-    SHARED_PARAMS("vds,vgs,vbs", "nlev|gdsnoi"),                                                             \
+    SHARED_PARAMS("nlev|gdsnoi"),                                                                            \
         [L] = CARD("l", "m", "channel length", 1e-4, GYR_ABOVE_ZERO),                                        \
         [W] = CARD("w", "m", "channel width", 1e-4, GYR_ABOVE_ZERO),                                         \
         [AD] = ON_LINE("ad", "m^2", "area of the drain", 0, GYR_AT_LEAST_ZERO),                              \

@@ -1,7 +1,7 @@
 #include <gyrator/plugin.h>
 
 extern const gyr_device diode, bipolar_transistor, bsim3, bsim4, jfet, mos1, mos2, mos3, mos6, thermal_vdmos,
-    vdmos, zener;
+    thermal_vbic, vbic, vdmos, zener;
 
 GYR_PLUGIN(&diode, &bipolar_transistor, &bsim3, &bsim4, &jfet, &mos1, &mos2, &mos3, &mos6, &thermal_vdmos,
-           &vdmos, &zener);
+           &vbic, &thermal_vbic, &vdmos, &zener);

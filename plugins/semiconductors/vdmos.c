@@ -11,8 +11,8 @@ static const gyr_pin pins[] = {
     {"unused2", GYR_ELECTRICAL, GYR_PIN_OPTIONAL},
 };
 const gyr_param vdmos_params[] = {
-    SHARED_PARAMS("vds,vgs", "vds|ron|qg|phi|rth_ext|derating|vgs_max|vgd_max|vds_max|vgsr_max|"
-                             "vgdr_max|pd_max|id_max|idr_max|te_max"),
+    SHARED_PARAMS("vds|ron|qg|phi|rth_ext|derating|vgs_max|vgd_max|vds_max|vgsr_max|"
+                  "vgdr_max|pd_max|id_max|idr_max|te_max"),
     [PCHAN] = FLAG_CARD("pchan|vdmosp", "p-channel"),
     [NCHAN] = FLAG_CARD("nchan|vdmosn", "n-channel, as it is by default"),
     [THERMAL] = {"thermal", "", "it heats itself; see thermal_vdmos", .flags = GYR_FIXED, .type = GYR_FLAG},

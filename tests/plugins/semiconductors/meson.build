@@ -4,4 +4,5 @@ test_sources += files(
   'power_mosfets.c',
   'rig.c',
   'semiconductor_slopes.c',
+  'vbic_transistors.c',
 )

@@ -4,7 +4,7 @@
 #include <gyrator/plugin.h>
 #include <string.h>
 
-enum { MOST = 16, MOST_PARAMS = 1024, BIASES = 400, LINES = 24, STRETCHES = 100 };
+enum { MOST = 16, MOST_FLOWS = 20, MOST_PARAMS = 1024, BIASES = 400, LINES = 24, STRETCHES = 100 };
 enum { CURRENT, CHARGE };
 
 typedef struct {
@@ -12,18 +12,18 @@ typedef struct {
     const gyr_device *device;
     const char *settings;
     int node_count, control_count, flow_count;
-    uint64_t declared[MOST];
-    uint32_t flags[MOST];
+    uint64_t declared[MOST_FLOWS];
+    uint32_t flags[MOST_FLOWS];
     gyr_unknown pin[MOST];
-    double param[MOST_PARAMS], control[MOST], previous[MOST], slopes[MOST][2][MOST];
+    double param[MOST_PARAMS], control[MOST], previous[MOST], slopes[MOST_FLOWS][2][MOST];
     gyr_argument arguments[MOST_PARAMS];
     const gyr_argument *given[MOST_PARAMS];
-    gyr_flow flow[MOST];
+    gyr_flow flow[MOST_FLOWS];
 } Rig;
 
 /* The flows at one bias, with only the slopes that the engine would read. */
 typedef struct {
-    double value[MOST][2], slope[MOST][2][MOST];
+    double value[MOST_FLOWS][2], slope[MOST_FLOWS][2][MOST];
 } Reading;
 
 static gyr_unknown add_unknown(gyr_part *part, G_GNUC_UNUSED uint32_t kind, G_GNUC_UNUSED const char *name) {
@@ -110,7 +110,7 @@ static void set_up(Rig *rig, void *work) {
         rig->pin[k] = ++rig->node_count;
     for (uint32_t k = 0; k < rig->device->params.count; k++)
         rig->param[k] = ((const gyr_param *)rig->device->params.rows)[k].fallback;
-    for (int k = 0; k < MOST; k++)
+    for (int k = 0; k < MOST_FLOWS; k++)
         rig->flow[k] =
             (gyr_flow){.conductance = rig->slopes[k][CURRENT], .capacitance = rig->slopes[k][CHARGE]};
     g_auto(GStrv) settings = g_strsplit(rig->settings, " ", 0);

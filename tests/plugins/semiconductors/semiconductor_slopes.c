@@ -17,6 +17,20 @@ TEST(bjt_slopes_match_finite_differences) {
     assert_smooth("bjt", "rc=1 rco=20 vo=5 gamma=1e-9 qco=1e-10");
 }
 
+#define VBIC_EFFECTS                                                                                         \
+    "rcx=10 rci=60 vo=2 gamm=2e-11 hrcf=2 rbx=10 rbi=40 re=2 rs=20 rbp=40 cje=1e-13 cjc=2e-14 qco=1e-12 "    \
+    "cjep=1e-13 "                                                                                            \
+    "cjcp=4e-13 iben=5e-15 ibcn=5e-15 avc1=2 avc2=15 isp=1e-15 vef=10 ver=4 ikf=2e-3 ikr=2e-4 ikp=2e-4 "     \
+    "tf=1e-11 "                                                                                              \
+    "xtf=20 itf=0.08 tr=1e-10 "
+
+TEST(vbic_slopes_match_finite_differences) {
+    assert_smooth("vbic", "");
+    assert_smooth("vbic", VBIC_EFFECTS "td=1e-12 temp=90");
+    assert_smooth("vbic", VBIC_EFFECTS
+                  "pnp=1 wbe=0.6 wsp=0.5 qbm=1 nkf=0.4 aje=0.1 ajc=0.05 vbbe=3 nbbe=5 vtf=2 qtf=0.1");
+}
+
 TEST(vdmos_slopes_match_finite_differences) {
     assert_smooth("vdmos", "");
     assert_smooth("vdmos",
