@@ -97,7 +97,7 @@ static const char *what_it_has(Arena *arena, const PartType *type) {
                         lists ? names->str : "", type->device.name);
 }
 
-static const char *const OTHERS_WAVEFORMS = "am trnoise trrandom wavefile pat";
+static const char *const OTHERS_WAVEFORMS = "am wavefile pat";
 
 static bool sees_name(const CallReader *reader);
 

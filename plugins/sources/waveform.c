@@ -1,17 +1,15 @@
 #include "waveform.h"
 
+#include "fields.h"
+#include "random_waveforms.h"
+
 /* A parabola through three points of this much phase follows a sine within 1e-4. */
 static const double RADIANS_PER_STEP = 0.2;
-static const double MOST_PERIODS = 1e10;
 
 enum { LOW, HIGH, DELAY, RISE, FALL, WIDTH, PERIOD, PULSES, PULSE_FIELDS };
 enum { OFFSET, SIZE, FREQUENCY, SIN_DELAY, DAMPING, PHASE, CYCLES, SIN_FIELDS };
 enum { RISE_DELAY = DELAY, RISE_TIME, FALL_DELAY, FALL_TIME, EXP_FIELDS };
 enum { CARRIER = FREQUENCY, INDEX, SIGNAL, CARRIER_PHASE, SIGNAL_PHASE, SFFM_FIELDS };
-
-static double field(const gyr_argument *list, uint32_t index, double otherwise) {
-    return index < list->count ? list->list[index] : otherwise;
-}
 
 /* SPICE reads a zero as "not given" in these. */
 static double nonzero_field(const gyr_argument *list, uint32_t index, double otherwise) {
@@ -20,19 +18,6 @@ static double nonzero_field(const gyr_argument *list, uint32_t index, double oth
 
 static double once_a_run(const gyr_part *part) {
     return part->world->stop_time > 0 ? 1 / part->world->stop_time : 0;
-}
-
-static void straight(gyr_piece *piece, double time, double from_time, double from, double to_time,
-                     double to) {
-    piece->slope = from == to ? 0 : (to - from) / (to_time - from_time);
-    piece->value = from + piece->slope * (time - from_time);
-    piece->until = to_time;
-}
-
-/* Each period's start is a product, not a sum, so edges stay exact however long the run. */
-static double cycle_at(double time, double origin, double period) {
-    double cycles = (time - origin) / period, index = fabs(cycles) < 1e18 ? (double)(int64_t)cycles : cycles;
-    return index + (time >= origin + (index + 1) * period) - (time < origin + index * period);
 }
 
 /* An edge with no rise or fall time is ideal, except in ngspice's dialect. One at time 0 comes after the
@@ -176,6 +161,10 @@ void waveform_piece(const gyr_part *part, int32_t nth, double time, gyr_piece *p
         exp_piece(part, given[WAVE_EXP], time, piece);
     else if (given[WAVE_SFFM])
         sffm_piece(part, given[WAVE_SFFM], time, piece);
+    else if (given[WAVE_RANDOM])
+        random_piece(part, given[WAVE_RANDOM], time, piece);
+    else if (given[WAVE_NOISE])
+        noise_piece(part, given[WAVE_NOISE], time, piece);
 }
 
 static const char *pulse_problem(const gyr_part *part, const gyr_argument *list) {
@@ -233,7 +222,7 @@ static const char *sin_problem(const gyr_part *part, const gyr_argument *list) {
 static const char *problem_of(const gyr_part *part, bool is_live) {
     const gyr_argument *const *given = part->given;
     int shapes = is_live;
-    for (int k = WAVE_PULSE; k <= WAVE_SFFM; k++)
+    for (int k = WAVE_PULSE; k <= WAVE_NOISE; k++)
         shapes += given[k] != NULL;
     if (!given[WAVE_PWL] && (given[WAVE_REPEAT] || given[WAVE_DELAY]))
         return "r and td belong to a PWL";
@@ -241,12 +230,14 @@ static const char *problem_of(const gyr_part *part, bool is_live) {
         return "it has more than one waveform; keep one";
     if (given[WAVE_AC] && given[WAVE_AC]->count > 2)
         return "write AC size [phase]";
-    return given[WAVE_PULSE]  ? pulse_problem(part, given[WAVE_PULSE])
-           : given[WAVE_PWL]  ? pwl_problem(part, given[WAVE_PWL])
-           : given[WAVE_SIN]  ? sin_problem(part, given[WAVE_SIN])
-           : given[WAVE_EXP]  ? exp_problem(given[WAVE_EXP])
-           : given[WAVE_SFFM] ? sffm_problem(part, given[WAVE_SFFM])
-                              : NULL;
+    return given[WAVE_PULSE]    ? pulse_problem(part, given[WAVE_PULSE])
+           : given[WAVE_PWL]    ? pwl_problem(part, given[WAVE_PWL])
+           : given[WAVE_SIN]    ? sin_problem(part, given[WAVE_SIN])
+           : given[WAVE_EXP]    ? exp_problem(given[WAVE_EXP])
+           : given[WAVE_SFFM]   ? sffm_problem(part, given[WAVE_SFFM])
+           : given[WAVE_RANDOM] ? random_problem(part, given[WAVE_RANDOM])
+           : given[WAVE_NOISE]  ? noise_problem(part, given[WAVE_NOISE])
+                                : NULL;
 }
 
 Waveform waveform_set_up(gyr_part *part) {

@@ -11,6 +11,8 @@ enum {
     WAVE_SIN,
     WAVE_EXP,
     WAVE_SFFM,
+    WAVE_RANDOM,
+    WAVE_NOISE,
     WAVE_REPEAT,
     WAVE_DELAY,
     WAVE_NGSPICE,
@@ -30,6 +32,10 @@ enum {
                   .type = GYR_LIST},                                                                         \
     [WAVE_SFFM] = {"sffm", unit, "offset size [carrier index signal, and their phases in degrees]",          \
                    .type = GYR_LIST},                                                                        \
+    [WAVE_RANDOM] = {"trrandom", unit,                                                                       \
+                     "kind interval [delay size offset]; uniform, normal, exponential or Poisson",           \
+                     .type = GYR_LIST},                                                                      \
+    [WAVE_NOISE] = {"trnoise", unit, "rms interval, of white noise", .type = GYR_LIST},                      \
     [WAVE_REPEAT] = {"r", "s", "time from which a PWL repeats; negative for never", .fallback = -1},         \
     [WAVE_DELAY] = {"td", "s", "delay of a PWL", .fallback = 0},                                             \
     [WAVE_NGSPICE] = {"ngspice", "", "an edge of a PULSE with no time takes the output interval",            \

@@ -101,7 +101,7 @@ TEST(an_optional_pin_falls_back_on_its_global_node) {
 
 TEST(a_waveform_that_is_not_supported_is_named) {
     assert_refused("V1 a 0 AM(1 1 1 1)\n.op\n", GYR_BAD_INPUT, "V1|waveform AM is not supported");
-    assert_refused("I1 a 0 0 trnoise(1 1 0 0)\n.op\n", GYR_BAD_INPUT, "I1|waveform trnoise is not supported");
+    assert_refused("I1 a 0 0 am(1 1 1 10)\n.op\n", GYR_BAD_INPUT, "I1|waveform am is not supported");
 }
 
 TEST(a_sweep_by_decades_ends_at_its_stop_as_in_ngspice) {

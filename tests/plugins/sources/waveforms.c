@@ -32,3 +32,33 @@ TEST(a_pwl_repeats_and_comes_from_a_file) {
     assert_near(wave_at(wave, 7), -1, 1e-9);
     assert_refused("V1 a 0 pwl(0 0 2 1 1 0)\nR1 a 0 1\n.tran 1 3\n", GYR_BAD_INPUT, "V1");
 }
+
+/* Over 10 000 samples a mean scatters by 1 % of the standard deviation, and these allow 4 %. */
+TEST(random_waveforms_have_their_mean_and_spread) {
+    const struct {
+        const char *wave;
+        double mean, deviation;
+    } cases[] = {{"trrandom(1 1u 0 3 1)", 1, sqrt(3)},
+                 {"dc 2 trrandom(2 1u 0 0.5)", 2, 0.5},
+                 {"trrandom(3 1u 0 2)", 2, 2},
+                 {"trrandom(4 1u 0 9)", 9, 3},
+                 {"dc 1 trnoise(3 1u 0 0)", 1, 3 * sqrt(2.0 / 3)}};
+    for (size_t k = 0; k < G_N_ELEMENTS(cases); k++) {
+        const Result *result = run_deck("V1 a 0 %s\n.tran 1m 10m\n.meas tran mean avg v(a)\n"
+                                        ".meas tran spread rms {v(a)-%g}\n",
+                                        cases[k].wave, cases[k].mean);
+        assert_near(measured(result, "mean"), cases[k].mean, 0.04 * cases[k].deviation);
+        assert_relative(measured(result, "spread"), cases[k].deviation, 0.04);
+    }
+}
+
+TEST(random_sources_are_independent_and_wait_for_their_delay) {
+    const Result *result =
+        run_deck("V1 a 0 trrandom(2 1u 1m)\nV2 b 0 trrandom(2 1u 1m)\n.tran 1m 11m\n"
+                 ".meas tran early rms v(a) to=0.99m\n.meas tran both avg {v(a)*v(b)} from=1m\n");
+    assert_near(measured(result, "early"), 0, 1e-12);
+    assert_near(measured(result, "both"), 0, 0.04);
+    assert_refused("V1 a 0 trnoise(1 1u 1 1)\n.op\n", GYR_BAD_INPUT, "V1|1/f");
+    assert_refused("V1 a 0 trrandom(5 1u)\n.op\n", GYR_BAD_INPUT, "V1|kind from 1 to 4");
+    assert_refused("V1 a 0 trnoise(1)\n.op\n", GYR_BAD_INPUT, "V1|TRNOISE(rms interval)");
+}
