@@ -53,6 +53,7 @@ engine_sources += files(
   'step_card.c',
   'subcircuit.c',
   'trace_card.c',
+  'u_behaviour.c',
   'u_line.c',
   'variation.c',
   'word_forms.c',

@@ -5,6 +5,7 @@
 #include "netlist/analog_recipe.h"
 #include "netlist/logic_models.h"
 #include "netlist/number.h"
+#include "netlist/u_behaviour.h"
 
 #include <string.h>
 
@@ -13,10 +14,11 @@ enum { LARGEST_SIZE = 1024 };
 typedef struct {
     CodeCall call;
     const char *kind;
-    int sizes[2], size_count; /* in the brackets; 1 where none is given */
+    int sizes[3], size_count; /* in the brackets; 1 where none is given */
     int corner;               /* 0, 1 and 2 for the least, the typical and the longest delays */
     int port_count;           /* that the parts need */
     GString *parts;
+    const char *sections; /* of a behavioural primitive */
 } Primitive;
 
 /* ---- Timing ---- */
@@ -37,19 +39,13 @@ static GArray *timing_values(Arena *arena, ModelCard *model) {
     return code_values_read(arena_text(arena, description->str, description->len), model);
 }
 
-/* PSpice takes a missing least delay as 0.4 times the typical one, and a missing longest as 1.6 times. */
 static double delay_of(const Primitive *primitive, const char *name) {
     static const char *const endings[] = {"mn", "ty", "mx"};
-    static const double scales[] = {0.4, 1, 1.6};
     double given[3] = {-1, -1, -1};
     for (int k = 0; k < 3 && primitive->call.model; k++)
         given[k] = code_number(&primitive->call,
                                arena_printf(primitive->call.line->arena, "%s%s", name, endings[k]));
-    const double typical = given[1] >= 0                    ? given[1]
-                           : given[0] >= 0 && given[2] >= 0 ? (given[0] + given[2]) / 2
-                           : given[0] >= 0                  ? given[0] / scales[0]
-                                                            : fmax(given[2], 0) / scales[2];
-    return given[primitive->corner] >= 0 ? given[primitive->corner] : typical * scales[primitive->corner];
+    return u_behaviour_delay(given, primitive->corner);
 }
 
 static void write_delays(const Primitive *primitive, const char *prefix, const char *rise, const char *fall) {
@@ -150,6 +146,23 @@ static bool is_pull(const Primitive *primitive) {
     return names_hold("pullup pulldn", primitive->kind);
 }
 
+static bool is_behavioural(const Primitive *primitive) {
+    return names_hold("logicexp pindly", primitive->kind);
+}
+
+/* LOGICEXP(inputs, outputs), or PINDLY(paths, enables, references) */
+static bool write_behaviour(Primitive *primitive, const char *const *nodes) {
+    const bool is_logic = same_name(primitive->kind, "logicexp");
+    Behaviour behaviour = {primitive->call.scope,    *primitive->call.line,      nodes,
+                           primitive->port_count,    primitive->sizes[is_logic], primitive->corner,
+                           .parts = primitive->parts};
+    behaviour.body.at = primitive->sections;
+    write_delays(primitive, "", "tplh", "tphl");
+    behaviour.delays = arena_text(behaviour.body.arena, primitive->parts->str, primitive->parts->len);
+    g_string_truncate(primitive->parts, 0);
+    return is_logic ? u_behaviour_write_logic(&behaviour) : u_behaviour_write_paths(&behaviour);
+}
+
 /* False if the kind is not known. */
 static bool write_parts(Primitive *primitive) {
     const char *kind = primitive->kind;
@@ -163,6 +176,9 @@ static bool write_parts(Primitive *primitive) {
         g_string_append(primitive->parts, "\nXg p_1 p_0 buffer transport=1");
         write_delays(primitive, "", "dly", "dly");
         primitive->port_count = 2;
+    } else if (is_behavioural(primitive)) {
+        const int *sizes = primitive->sizes;
+        primitive->port_count = sizes[0] + sizes[1] + (same_name(kind, "pindly") ? sizes[0] + sizes[2] : 0);
     } else if (is_pull(primitive)) {
         primitive->port_count = primitive->sizes[0];
         for (int k = 0; k < primitive->port_count; k++)
@@ -178,15 +194,16 @@ static bool write_parts(Primitive *primitive) {
 
 static bool read_sizes(Primitive *primitive) {
     Scanner *line = primitive->call.line;
+    const int most = same_name(primitive->kind, "pindly") ? 3 : 2, least = !is_behavioural(primitive);
     if (!scan_symbol(line, "("))
         return true;
     for (; !scan_symbol(line, ")"); scan_skip(line, ",")) {
         double size = 0;
         if (!scope_scan_number(primitive->call.scope, line, &size))
             return false;
-        if (primitive->size_count == 2 || size < 1 || size > LARGEST_SIZE || size != floor(size))
-            return scan_error(line, "its brackets must hold one or two whole numbers, from 1 to %d",
-                              LARGEST_SIZE);
+        if (primitive->size_count == most || size < least || size > LARGEST_SIZE || size != floor(size))
+            return scan_error(line, "its brackets must hold up to %d whole numbers, from %d to %d", most,
+                              least, LARGEST_SIZE);
         primitive->sizes[primitive->size_count++] = (int)size;
     }
     return true;
@@ -242,13 +259,17 @@ static bool build(Primitive *primitive, const GPtrArray *words) {
     enum { SUPPLIES = 2 };
     CodeCall *call = &primitive->call;
     Arena *arena = call->line->arena;
-    const int models = is_pull(primitive) ? 1 : 2, nodes = (int)words->len - SUPPLIES - models;
+    const int models = is_pull(primitive) || same_name(primitive->kind, "pindly") ? 1 : 2,
+              nodes = (int)words->len - SUPPLIES - models;
     if (models == 2 && nodes > 0 && !read_timing(primitive, words->pdata[SUPPLIES + nodes]))
         return false;
     write_parts(primitive);
     if (nodes != primitive->port_count)
         return scan_error(call->line, "this %s needs two supplies, %d nodes and %s", primitive->kind,
                           primitive->port_count, models == 1 ? "an I/O model" : "a timing and an I/O model");
+    if (is_behavioural(primitive) &&
+        !write_behaviour(primitive, (const char *const *)words->pdata + SUPPLIES))
+        return false;
     CodeConnection connection = {"p", true, false, true, arena_array(arena, sizeof(CodePort)), true};
     for (int k = 0; k < nodes; k++) {
         const CodePort port = port_on(primitive, words->pdata[SUPPLIES + k], k);
@@ -261,6 +282,17 @@ static bool build(Primitive *primitive, const GPtrArray *words) {
     if (call->scope->netlist->deck->dialect == DIALECT_NGSPICE)
         call->supply.volts = logic_models_bridge_volts(call->scope, call->line);
     return report_ok(call->line->report) && analog_recipe_follow(call, "", primitive->parts->str);
+}
+
+/* They start at the word before the first colon. */
+static const char *cut_off_sections(Scanner *line) {
+    const char *start = line->at + strcspn(line->at, ":");
+    while (*start && start > line->at && g_ascii_isspace(start[-1]))
+        start--;
+    while (*start && start > line->at && g_ascii_isalpha(start[-1]))
+        start--;
+    line->at = arena_text(line->arena, line->at, (size_t)(start - line->at));
+    return start;
 }
 
 /* SPICE 3 has the same letter for `Uname a b ground model L=…`, whose first node may have any name. */
@@ -281,6 +313,9 @@ bool u_line_read(Scope *scope, Scanner *line) {
     const char *kind = scan_identifier(line);
     if (!kind)
         return scan_expected(line, "a digital primitive, such as NAND(2)");
+    /* It only warns of timing that is violated, and changes no level. */
+    if (same_name(kind, "constraint"))
+        return true;
     g_autoptr(GString) parts = g_string_new("");
     Primitive primitive = {
         {&recipe, scope, line, .connections = arena_array(line->arena, sizeof(CodeConnection))},
@@ -294,6 +329,8 @@ bool u_line_read(Scope *scope, Scanner *line) {
     if (!read_sizes(&primitive))
         return false;
     g_string_truncate(parts, 0);
+    if (is_behavioural(&primitive))
+        primitive.sections = cut_off_sections(line);
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     for (scan_skip(line, ","); scan_peek(line) && !scan_sees_assignment(*line); scan_skip(line, ","))
         g_ptr_array_add(words, (char *)scan_word(line, ","));

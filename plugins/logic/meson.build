@@ -6,6 +6,7 @@ sources = files(
   'flip_flops.c',
   'gates.c',
   'plugin.c',
+  'program.c',
   'sources.c',
   'state_machine.c',
   'vco.c',

@@ -79,6 +79,17 @@ TEST(real_valued_nodes_add_their_outputs_and_shift_with_the_clock) {
     assert_near(measured(result, "off"), 3.75 / 2, 1e-6);
 }
 
+/* The output is high for 0.5 us and the 0.1 us by which its fall is later, into a filter of 10 ms. */
+TEST(the_periods_of_a_pindly_are_skipped) {
+    const Result *result = run_deck(
+        "Xc ck clock freq=1meg\nU1 pindly(1,0,1) $G_DPWR $G_DGND ck $D_LO y io PINDLY: "
+        "y={CASE(CHANGED($D_LO,0), "
+        "DELAY(0,0,0), CHANGED_HL(ck,0), DELAY(-1,0.2u,-1), DELAY(-1,0.1u,-1))}\nR1 y f 10k\nC1 f 0 1u\n"
+        ".tran 1m 0.1 uic\n.meas tran v find v(f) at=20m\n");
+    assert_relative(measured(result, "v"), 3 * (1 - exp(-2)), 2e-3);
+    ck_assert_uint_gt(gyr_sim_stats(result->sim)->periods_skipped, 20000);
+}
+
 TEST(a_u_line_in_a_deck_for_ngspice_has_its_levels) {
     const char *deck =
         "U1 inv $G_DPWR $G_DGND $D_LO y D0_GATE io\nR1 y 0 1k\n.tran 1m 2m\n.meas tran y avg v(y)\n";
@@ -100,7 +111,14 @@ TEST(what_is_wrong_or_unsupported_is_refused_by_name) {
         {"A1 [%i a] [y] m\n.model m adc_bridge", "current is not supported"},
         {"A1 %v a y m\n.model m d_buffer", "'in' takes only a logic signal"},
         {"A1 a b 0 0 0 0 y 0 PHASEDET", "PHASEDET is not supported"},
-        {"U1 pindly(1,0,0) p g a y io", "pindly|not supported"},
+        {"U1 stim(1,1) p g y io", "stim is not supported"},
+        {"U1 logicexp(1,1) p g a y D0_GATE io", "needs LOGIC:"},
+        {"U1 logicexp(1,1) p g a y D0_GATE io LOGIC: y={a&b}", "'b' is none of its inputs"},
+        {"U1 logicexp(1,1) p g a y D0_GATE io LOGIC: z={a}", "its output 'y'"},
+        {"U1 logicexp(1,1) p g a y D0_GATE io LOGIC: y={(a}", "expected ')'"},
+        {"U1 pindly(1,0,0) p g a y io PINDLY: a={DELAY(1,2,3)}", "'a' is none of its outputs"},
+        {"U1 pindly(1,1,0) p g a e y io TRISTATE: y={DELAY(1,2,3)}", "ENABLE HI"},
+        {"X1 y a logic_program steps=\"pin not\" operands=(0 0 1 0)", "step 1"},
         {"U1 inv y 0 m l=1m\n.model m urc", "distributed RC line (URC)"},
         {"U1 1 2 0 lost l=1m", "distributed RC line (URC)"},
         {"X1 y pattern levels=1 0 0 1", "order of time"},
