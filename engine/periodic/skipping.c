@@ -6,12 +6,12 @@
 /* In periods. A jump costs two, so where a trial costs no more than an ordinary period, a shorter jump than
  * the first gains next to nothing. The second is the least room in which a spell is begun. */
 static const double SHORTEST = 4, LEAST_ROOM = 16;
-/* Of the work of the whole run: what spells that do not pay may waste. */
-static const double MOST_WASTE = 0.06;
+/* Of the work of the whole run: what spells that do not pay may waste. Once that is spent, they are held to
+ * the second share of the work between them. */
+static const double MOST_WASTE = 0.06, LATER_WASTE = 0.03;
 /* In periods: by how much a spell may fall behind, beside the cost of two Jacobians. */
 static const double MOST_DEBT = 12;
-/* Of the time since the last spell: how long it rests while there is no cycle, or nothing more may be wasted.
- */
+/* Of the time since the last spell: how long it rests while there is no cycle. */
 static const double IDLE_SHARE = 1.0 / 16;
 
 /* While it listens, it finds the quietest phase of the period, to cut periods there. */
@@ -26,16 +26,19 @@ typedef struct {
      * the run has done `due_work` and the time `earliest` has come. */
     double due_work, earliest;
     Cycle cycle;
-    double clock_period; /* before any doubling */
-    double section;      /* an instant at the phase at which periods are cut, or zero */
-    int failures;        /* spells in a row that did not pay */
-    int unrepeated;      /* spells in a row whose first period did not repeat */
-    int doublings;       /* of the clocks' period */
+    double clock_period;    /* before any doubling */
+    double repeated_period; /* of the last spell whose first period repeated, or zero */
+    double section;         /* an instant at the phase at which periods are cut, or zero */
+    int failures;           /* spells in a row that did not pay */
+    double failing_since;   /* when the first of those ended */
+    int unrepeated;         /* spells in a row whose first period did not repeat */
+    int doublings;          /* of the clocks' period */
     /* In units of work: what spells have lost, what the present one has gained, and an ordinary period's. */
     double waste, balance, of_period;
-    double work_then, time_then; /* when the last spell ended */
-    double time_begun;           /* when it last forgot all */
-    double counted_until;        /* for the stats */
+    double of_trial; /* an ordinary period's work as a share of a trial's, since both change along a spell */
+    double work_then, time_then;   /* when the last spell ended */
+    double work_begun, time_begun; /* when it last forgot all */
+    double counted_until;          /* for the stats */
 } Progress;
 
 struct Skipping {
@@ -78,8 +81,11 @@ void skipping_forget(Skipping *self) {
     const double time = circuit_time(bus_circuit(self->bus));
     if (self->spell)
         spell_forget(self->spell);
-    self->now =
-        (Progress){.work_then = work_of(self), .time_then = time, .time_begun = time, .counted_until = time};
+    self->now = (Progress){.work_then = work_of(self),
+                           .time_then = time,
+                           .work_begun = work_of(self),
+                           .time_begun = time,
+                           .counted_until = time};
     oscillation_forget(self->orbit->oscillation);
     oscillation_stop_at(self->orbit->oscillation, NULL);
 }
@@ -94,8 +100,10 @@ static void rest_until(Skipping *self, double time) {
 
 static void count_periods(Skipping *self, double time) {
     Progress *now = &self->now;
-    /* A multiple of the clocks' period is only a guess until it has repeated. */
-    const double period = now->unrepeated ? now->clock_period : now->cycle.period,
+    /* A multiple of the clocks' period, or a free oscillation, is only a guess until it has repeated. */
+    const double period = now->cycle.section.unknown ? now->repeated_period
+                          : now->unrepeated          ? now->clock_period
+                                                     : now->cycle.period,
                  count = period > 0 ? larger(floor((time - now->counted_until) / period), 0) : 0;
     self->stats->periods_simulated += (uint64_t)count;
     now->counted_until += count * period;
@@ -112,11 +120,6 @@ static void approach(Skipping *self, double time) {
     oscillation_stop_at(self->orbit->oscillation, &now->cycle.section);
 }
 
-static double may_waste(const Skipping *self, double until) {
-    const Progress *now = &self->now;
-    return MOST_WASTE * now->of_period * (until - now->time_begun) / now->cycle.period - now->waste;
-}
-
 static void look(Skipping *self, double time, double until) {
     Progress *now = &self->now;
     const double change = smaller(self->observer->next_change(self->observer->context, time), until);
@@ -125,7 +128,7 @@ static void look(Skipping *self, double time, double until) {
     cycle.period = ldexp(cycle.period, cycle.section.unknown ? 0 : now->doublings);
     now->section = cycle.period == now->cycle.period ? now->section : 0;
     now->cycle = cycle;
-    if (!(cycle.period > 0) || may_waste(self, until) < 0) {
+    if (!(cycle.period > 0)) {
         rest_until(self, time + IDLE_SHARE * (time - now->time_then));
     } else if (change - time < LEAST_ROOM * cycle.period) {
         rest_until(self, change > time ? change : time + LEAST_ROOM * cycle.period);
@@ -188,30 +191,46 @@ static bool begin_spell(Skipping *self) {
         return false;
     }
     now->unrepeated = 0;
+    now->repeated_period = now->cycle.period;
     now->of_period = smaller(now->of_period, spell_base(self->spell)->work);
+    now->of_trial = now->of_period / spell_base(self->spell)->work;
     return true;
 }
 
-/* In periods. It doubles with each failure, and is long after one that has used much of what may be wasted.
- */
-static double wait_after_failure(const Skipping *self, double time, double until) {
+static double may_waste(const Skipping *self, double until) {
     const Progress *now = &self->now;
-    const double loss = -now->balance, share = loss / (larger(may_waste(self, until), 0) + loss);
-    return smaller(larger(ldexp(1, now->failures), share * share * (until - time) / now->cycle.period),
-                   loss / (MOST_WASTE / 2 * now->of_period));
+    const double time = circuit_time(bus_circuit(self->bus)), rate = now->of_period / now->cycle.period,
+                 past = larger(work_of(self) - now->work_begun, rate * (time - now->time_begun));
+    return MOST_WASTE * (past + rate * (until - time)) - now->waste;
 }
 
-static void end_spell(Skipping *self, double wait, double until) {
+/* In periods. The spells that it can still afford are spread over the rest of the run, each a fixed factor
+ * later than the last, so that the delay is always a like share of what has been simulated. After a
+ * disturbance, the possible jumps grow about as the time does, so one that fell far short waits as many times
+ * longer. */
+static double wait_after_failure(const Skipping *self, double time, double until, double shortfall) {
+    const Progress *now = &self->now;
+    const double loss = -now->balance, spells = 1 + larger(may_waste(self, until), 0) / loss,
+                 so_far = loss / now->of_period + (time - now->failing_since) / now->cycle.period,
+                 factor = larger(pow(1 + (until - time) / now->cycle.period / so_far, 1 / spells), shortfall);
+    return smaller(larger(ldexp(1, now->failures), so_far * (factor - 1)),
+                   loss / (LATER_WASTE * now->of_period));
+}
+
+static void end_spell(Skipping *self, Leap last, double until) {
     enum { FAILURES_OF_A_SECTION = 4 };
     Progress *now = &self->now;
-    const double time = spell_base(self->spell)->time;
+    const double time = spell_base(self->spell)->time, wait = larger(last.wait, 1);
     spell_end(self->spell);
     now->waste = larger(now->waste - now->balance, 0);
+    now->failing_since = now->failures ? now->failing_since : time;
     now->failures = now->balance < 0 ? now->failures + 1 : 0;
     now->section = now->failures ? 0 : now->section;
+    oscillation_settle_on(self->orbit->oscillation, now->balance > 0 ? &now->cycle.section : NULL);
     if (now->failures % FAILURES_OF_A_SECTION == FAILURES_OF_A_SECTION - 1)
         oscillation_doubt(self->orbit->oscillation);
-    const double rest = now->failures ? larger(wait, wait_after_failure(self, time, until)) : wait;
+    const double rest =
+        now->failures ? larger(wait, wait_after_failure(self, time, until, last.shortfall)) : wait;
     rest_until(self, time + rest * now->cycle.period);
     now->earliest = time + wait * now->cycle.period;
     now->due_work = work_of(self) + rest * now->of_period;
@@ -222,18 +241,19 @@ static void end_spell(Skipping *self, double wait, double until) {
 Jumping skipping_jump(Skipping *self, double until, double *time) {
     Progress *now = &self->now;
     const double work = work_of(self);
-    const Leap leap =
-        now->stance == JUMPING || begin_spell(self)
-            ? spell_jump(self->spell, until, SHORTEST * sqrt(spell_base(self->spell)->work / now->of_period))
-            : (Leap){.wait = 1};
+    const Leap leap = now->stance == JUMPING || begin_spell(self)
+                          ? spell_jump(self->spell, until, SHORTEST / sqrt(now->of_trial))
+                          : (Leap){.wait = 1};
     const double most_debt = (MOST_DEBT + 2 * spell_columns(self->spell)) * spell_base(self->spell)->work;
+    if (leap.skipped > 0)
+        now->of_period = now->of_trial * spell_base(self->spell)->work;
     self->stats->periods_skipped += (uint64_t)leap.skipped;
     now->balance += leap.skipped * now->of_period - (work_of(self) - work);
     *time = spell_base(self->spell)->time;
     if (leap.has_failed)
         return JUMPING_HAS_FAILED;
     if (leap.wait > 0 || now->balance < -most_debt) {
-        end_spell(self, larger(leap.wait, 1), until);
+        end_spell(self, leap, until);
         return JUMPING_IS_OVER;
     }
     /* What a spell has gained earlier does not excuse it for long. */

@@ -25,7 +25,9 @@ static const double ASTRAY = 8, SPARE_WORK = 1000;
 typedef struct {
     double length;                 /* wanted for the next jump */
     double last_count, last_error; /* of the last one */
-    double trust;                  /* times the first limits of the Jacobian */
+    double feasible; /* the length that the last jump should have had, if it was rejected for its error; else
+                        zero */
+    double trust;    /* times the first limits of the Jacobian */
     int jumps_since_jacobian;
     bool has_jacobian, has_jumped;
     bool has_served; /* the Jacobian's first jump let the next grow, and none has failed since */
@@ -87,6 +89,7 @@ bool spell_begin(Spell *self, Cycle cycle) {
     now->has_jacobian &=
         cycle.period == map->cycle.period && cycle.section.unknown == map->cycle.section.unknown;
     now->has_jumped = now->has_served = false;
+    now->feasible = 0;
     map->cycle = cycle;
     map->most_work = INFINITY;
     period_map_save(map, base);
@@ -95,6 +98,8 @@ bool spell_begin(Spell *self, Cycle cycle) {
         return false;
     variables_weigh(&map->variables, base->start, cycle.period);
     now->has_jacobian &= self->slopes->situation == base->situation;
+    if (!now->has_jacobian)
+        lineariser_forget(self->lineariser);
     now->length = now->has_jacobian ? larger(now->length, FIRST_LENGTH) : FIRST_LENGTH;
     return true;
 }
@@ -182,14 +187,19 @@ static double try_jump(Spell *self, double count, double horizon) {
                : self->defect.error;
 }
 
+static double ideal_growth(double error) {
+    return SAFETY * pow(error, -1 / ORDER);
+}
+
 static double growth_after(double error) {
-    return CLAMP(SAFETY * pow(error, -1 / ORDER), MOST_SHRINKAGE, MOST_GROWTH);
+    return CLAMP(ideal_growth(error), MOST_SHRINKAGE, MOST_GROWTH);
 }
 
 static void reject(Progress *now, double count, double error) {
     const bool is_old = now->jumps_since_jacobian > 0 && !isinf(error);
     now->length = count * (isinf(error) ? SHRINKAGE_AT_A_BOUNDARY
                                         : larger(growth_after(error), is_old ? SHRINKAGE_WHEN_OLD : 0));
+    now->feasible = count * ideal_growth(error);
     now->has_jacobian = !is_old;
     now->has_served = false;
 }
@@ -200,6 +210,7 @@ static double lengthen(Progress *now, double count, double error) {
     const double growth = larger(growth_after(error), is_noise ? MOST_GROWTH / 2 : 0);
     const bool was_cut_short = count < floor(now->length);
     now->length = larger(count * growth, was_cut_short && growth >= 1 ? now->length : 0);
+    now->feasible = 0;
     now->last_count = count;
     now->last_error = error;
     now->has_served = now->jumps_since_jacobian++ ? now->has_served : growth > WELL_SERVED;
@@ -275,7 +286,7 @@ Leap spell_jump(Spell *self, double until, double shortest) {
     const double count = plan(self, horizon);
     if (count < shortest) {
         now->has_jacobian = now->length >= shortest;
-        return (Leap){.wait = count + 1};
+        return (Leap){.wait = count + 1, .shortfall = now->feasible > 0 ? shortest / now->feasible : 0};
     }
     const Leap leap = take_jump(self, count, horizon);
     /* The last trial may have left an error. */

@@ -15,8 +15,10 @@ Spell *spell_new(Arena *arena, PeriodMap *map);
 bool spell_begin(Spell *self, Cycle cycle);
 
 typedef struct {
-    double skipped;  /* periods; zero if the jump was not accepted */
-    double wait;     /* if the spell is over: the periods that must be simulated first; else zero */
+    double skipped; /* periods; zero if the jump was not accepted */
+    double wait;    /* if the spell is over: the periods that must be simulated first; else zero */
+    double
+        shortfall; /* if it is over for the error's sake: how many times too short a jump would have to be */
     bool has_failed; /* the observer has stopped the run */
 } Leap;
 

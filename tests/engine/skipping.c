@@ -144,6 +144,19 @@ TEST(a_free_oscillator_is_skipped_from_one_crossing_to_the_next) {
                                    2e-3));
 }
 
+/* Once the motor is fast, its current stops and rings in each period, which then takes four times the steps.
+ */
+TEST(a_spell_goes_on_while_its_periods_grow_dearer) {
+    assert_skips_most(run_deck(
+        "V1 p 0 6\nR1 p c1 1k\nR2 p c2 1k\nR3 p b1 15.7k\nR4 p b2 9.67k\nC1 c1 b2 47n ic=1\nC2 c2 b1 47n\n"
+        "Q1 c1 b1 0 small\nQ2 c2 b2 0 small\nR5 c1 b3 10k\nQ3 n b3 b4 small\nR6 b4 0 4.7k\nQ4 n b4 0 power\n"
+        "D1 n p fly\n.model small npn(is=1e-14 bf=200 vaf=100 rb=10 cje=20p cjc=8p tf=0.4n tr=50n)\n"
+        ".model power npn(is=1e-12 bf=80 vaf=80 rb=2 rc=0.1 cje=200p cjc=80p tf=10n tr=300n)\n"
+        ".model fly d(is=1e-9 n=1.6 rs=0.05 cjo=20p)\n"
+        "Xm p n w dc_motor R=3.9 L=1.5m Ke=4.21m RotorInertia=1e-7 Damping=0.695u\n.tran 1m 1 uic\n"
+        ".meas tran cruise avg speed(w) from=0.8 to=1\n.expect cruise = 855.12 +- 0.1%%\n"));
+}
+
 /* The linear map from before the overshoot knows nothing of the diode, and would ring on through it. */
 TEST(an_overshoot_is_clamped_by_a_diode_that_has_no_guard) {
     compare_runs(

@@ -22,6 +22,7 @@ struct Oscillation {
     Stepping *stepping;
     Candidate *candidates; /* by unknown */
     int64_t window, steps; /* the first is zero while there is no search */
+    bool is_proven;        /* what it has found has served, so it seeks no other */
     Section found, ending;
     Guard guard;    /* of `ending` */
     bool *is_armed; /* state: it has fallen below the trough */
@@ -44,13 +45,20 @@ Section oscillation_seek(Oscillation *self) {
 
 void oscillation_forget(Oscillation *self) {
     self->window = self->steps = 0;
+    self->is_proven = false;
     self->found = (Section){0};
 }
 
 void oscillation_doubt(Oscillation *self) {
     self->window *= 2;
-    self->steps = 0;
+    oscillation_settle_on(self, NULL);
     self->found = (Section){0};
+}
+
+void oscillation_settle_on(Oscillation *self, const Section *section) {
+    self->is_proven = section && section->unknown;
+    self->found = section ? *section : self->found;
+    self->steps = 0;
 }
 
 void oscillation_stop_at(Oscillation *self, const Section *section) {
@@ -137,7 +145,7 @@ static void search(Oscillation *self, double step) {
 bool oscillation_follow(Oscillation *self, double step) {
     const Section *ending = &self->ending;
     if (!ending->unknown) {
-        if (self->window)
+        if (self->window && !self->is_proven)
             search(self, step);
         return false;
     }

@@ -28,6 +28,10 @@ void oscillation_forget(Oscillation *self);
  */
 void oscillation_doubt(Oscillation *self);
 
+/* Keeps to a section that has served. With null the search starts again, and the last one stands meanwhile.
+ */
+void oscillation_settle_on(Oscillation *self, const Section *section);
+
 /* Has the circuit's steps end at a section from now on, or with null at none. */
 void oscillation_stop_at(Oscillation *self, const Section *section);
 
