@@ -10,8 +10,9 @@
 #include "circuit/start.h"
 #include "circuit/transient/stepper.h"
 
-/* The caller gets to show progress, and to interrupt, at least this often. */
-enum { MOST_STEPS_AT_ONCE = 100000, MOST_LOGIC_EVENTS_AT_ONCE = 1000000 };
+/* The caller gets to show progress, and to interrupt, at least this often. The first is in steps times
+ * unknowns, and takes about a second where most are transistors'. */
+enum { MOST_WORK_AT_ONCE = 1000000, MOST_LOGIC_EVENTS_AT_ONCE = 1000000 };
 
 struct Circuit {
     Mna *mna;
@@ -176,7 +177,8 @@ bool circuit_advance(Circuit *circuit, double soon, double until) {
     commit_begin_macro_step(&circuit->stepping->commit);
     if (mna->network.parts->len == 0 && track->channel_count == 0)
         state->time = until;
-    for (int steps = 0; state->time < until && !track_is_full(track) && steps < MOST_STEPS_AT_ONCE; steps++) {
+    for (int work = 0; state->time < until && !track_is_full(track) && work < MOST_WORK_AT_ONCE;
+         work += mna->network.size) {
         if (!mna_refresh(mna))
             return false;
         if (breakpoints_next(circuit->breakpoints) <= instant_end(state->time)) {
