@@ -2,7 +2,6 @@
 
 #include "directives/trial.h"
 #include "netlist/argument.h"
-#include "numeric/scalar.h"
 
 typedef struct {
     gyr_param param;
@@ -42,6 +41,7 @@ static const Option known[] = {
     OPTION(shortcut[SHORTCUT_SMOOTH_EDGES], .name = "smoothedges", SWITCH),
     OPTION(shortcut[SHORTCUT_OLD_JACOBIANS], .name = "oldjacobians", SWITCH),
     OPTION(shortcut[SHORTCUT_OLD_PIVOTS], .name = "oldpivots", SWITCH),
+    OPTION(shortcut[SHORTCUT_BYPASS], .name = "bypass", SWITCH),
     OPTION(shortcut[SHORTCUT_RINGING], .name = "dampringing", SWITCH),
     OPTION(shortcut[SHORTCUT_SKIPPING], .name = "skipping", SWITCH),
 };
@@ -67,9 +67,9 @@ static Options defaults(void) {
 Options options_no_looser_than_default(const Options *options) {
     const Options usual = defaults();
     Options result = *options;
-    result.reltol = smaller(result.reltol, usual.reltol);
-    result.abstol = smaller(result.abstol, usual.abstol);
-    result.vntol = smaller(result.vntol, usual.vntol);
+    result.reltol = MIN(result.reltol, usual.reltol);
+    result.abstol = MIN(result.abstol, usual.abstol);
+    result.vntol = MIN(result.vntol, usual.vntol);
     return result;
 }
 
@@ -125,7 +125,7 @@ bool options_read(Netlist *netlist, Options *options) {
         if (!ok)
             return false;
     }
-    options->reltol = smaller(options->reltol, LOOSEST_RELTOL);
+    options->reltol = MIN(options->reltol, LOOSEST_RELTOL);
     if (netlist->stepped_temperature)
         options->temperature = netlist_constant(netlist, netlist->stepped_temperature->written);
     return true;

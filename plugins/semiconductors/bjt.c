@@ -212,7 +212,7 @@ static double probe(const gyr_part *part, int32_t index) {
 
 const gyr_device bipolar_transistor = {
     .size = sizeof(gyr_device),
-    .flags = GYR_HEATS,
+    .flags = GYR_HEATS | GYR_MAY_BYPASS,
     .name = "bjt",
     .help = "Bipolar transistor (Gummel-Poon)",
     .spice = &(const gyr_spice){.letter = "Q", .models = "npn pnp lpnp", .levels = "1", .needs_model = true},

@@ -7,10 +7,6 @@
 enum { DRAIN_FLOW, GATE_FLOW }; /* each runs to the source */
 enum { I_DRAIN, I_GATE, I_BULK, I_SOURCE, V_GS, V_DS, V_BS, VTH, VDSAT, GM, GDS, GMBS, CGG, CGS, CGD, POWER };
 
-/* V. In weak inversion, where the current bends most, a tangent is then off by 2e-10 of it. At sixteen times
- * this, the jumps between tangents begin to cost steps. */
-static const double GRID = 0x1p-20;
-
 const gyr_pin bsim_pins[] = {{"drain", GYR_ELECTRICAL, 0},
                              {"gate", GYR_ELECTRICAL, 0},
                              {"source", GYR_ELECTRICAL, 0},
@@ -144,13 +140,10 @@ static inline void add_to(Terminal *terminal, double sign, Terminal more) {
     terminal->charge = plus_scaled(terminal->charge, sign, more.charge);
 }
 
-/* Along its tangents, `offset` volts further on. */
-static inline void put_terminal(gyr_flow *flow, const Terminal *terminal, const double *offset) {
+static inline void put_terminal(gyr_flow *flow, const Terminal *terminal) {
     flow->current = terminal->current.value;
     flow->charge = terminal->charge.value;
     for (int k = VGS; k <= VBS; k++) {
-        flow->current += terminal->current.slope[k] * offset[k];
-        flow->charge += terminal->charge.slope[k] * offset[k];
         flow->conductance[k] = terminal->current.slope[k];
         flow->capacitance[k] = terminal->charge.slope[k];
     }
@@ -175,35 +168,13 @@ static inline Intrinsic whole_at(const gyr_part *part, const double *v) {
     return all;
 }
 
-static inline void put_flows(const Bsim *bsim, const Intrinsic *all, const double *offset, gyr_flow *flow) {
-    put_terminal(&flow[DRAIN_FLOW], &all->drain, offset);
-    put_terminal(&flow[GATE_FLOW], &all->gate, offset);
-    if (bsim->bulk_flow != ABSENT)
-        put_terminal(&flow[bsim->bulk_flow], &all->bulk, offset);
-}
-
 static void evaluate(const gyr_part *part, const double *v, gyr_flow *flow) {
-    const Intrinsic all = whole_at(part, v);
-    put_flows(part->work, &all, (const double[VBS + 1]){0}, flow);
-}
-
-/* Most transistors of a logic circuit are at rest at any instant. So in a transient the flows follow their
- * tangents at the nearest point of a grid, and are only worked out again at another point. They still depend
- * on the voltages alone, so the memo is no state. */
-static void evaluate_on_grid(const gyr_part *part, const double *v, gyr_flow *flow) {
     const Bsim *bsim = part->work;
-    Memo *memo = bsim->memo;
-    double offset[VBS + 1];
-    bool has_moved = false;
-    for (int k = VGS; k <= VBS; k++) {
-        double nearest = rint(v[k] / GRID) * GRID;
-        has_moved |= nearest != memo->v[k];
-        memo->v[k] = nearest;
-        offset[k] = v[k] - nearest;
-    }
-    if (has_moved)
-        memo->all = whole_at(part, memo->v);
-    put_flows(bsim, &memo->all, offset, flow);
+    const Intrinsic all = whole_at(part, v);
+    put_terminal(&flow[DRAIN_FLOW], &all.drain);
+    put_terminal(&flow[GATE_FLOW], &all.gate);
+    if (bsim->bulk_flow != ABSENT)
+        put_terminal(&flow[bsim->bulk_flow], &all.bulk);
 }
 
 void bsim_setup(gyr_part *part, IntrinsicLaw *law, bool gate_conducts) {
@@ -211,7 +182,6 @@ void bsim_setup(gyr_part *part, IntrinsicLaw *law, bool gate_conducts) {
     gyr_unknown *node = bsim->node;
     device_begin(part, evaluate, part->param[PMOS] != 0);
     bsim->law = law;
-    bsim->memo = gyr_allocate(part, sizeof(Memo));
     for (int pin = 0; pin < BSIM_PIN_COUNT; pin++)
         node[pin] = device_inner_node(part, pin, bsim->ohms[pin], bsim_pins[pin].name);
     device_add_control(part, node[GATE], node[SOURCE]);
@@ -234,7 +204,6 @@ Temperature bsim_begin_stamp(gyr_part *part) {
 void bsim_stamp(gyr_part *part) {
     const Bsim *bsim = part->work;
     const gyr_unknown *node = bsim->node;
-    bsim->memo->v[VGS] = NAN;
     for (int pin = 0; pin < BSIM_PIN_COUNT; pin++)
         device_stamp_resistor(part, part->pin[pin], node[pin], bsim->ohms[pin]);
     if (part->param[RDS] > 0)
@@ -254,10 +223,7 @@ void bsim_step(gyr_part *part) {
     }
     channel_limit(&v[VGS], &v[VDS], previous[VGS], previous[VDS], bsim->threshold);
     bulk_limit(&bsim->source.junction, &bsim->drain.junction, v, previous);
-    if (part->now->step > 0)
-        evaluate_on_grid(part, v, part->flow);
-    else
-        evaluate(part, v, part->flow);
+    evaluate(part, v, part->flow);
 }
 
 double bsim_probe(const gyr_part *part, int32_t index) {

@@ -145,12 +145,6 @@ typedef struct {
     Overlap overlap;
 } End;
 
-/* The whole transistor at the point of a fine grid that it was last evaluated at; see bsim_step(). */
-typedef struct {
-    double v[VBS + 1];
-    Intrinsic all;
-} Memo;
-
 /* At the start of each model's `work`. */
 typedef struct {
     Device device;
@@ -161,7 +155,6 @@ typedef struct {
     double threshold;    /* V, roughly; for limiting Newton's steps */
     double bulk_overlap; /* F */
     End source, drain;
-    Memo *memo;
 } Bsim;
 
 /* One junction, at its size and temperature. */

@@ -52,7 +52,7 @@ static void stamp_initial(gyr_part *part) {
 
 const gyr_device bsim3 = {
     .size = sizeof(gyr_device),
-    .flags = GYR_HEATS,
+    .flags = GYR_HEATS | GYR_MAY_BYPASS,
     .name = "bsim3",
     .help = "MOSFET, BSIM3v3 (levels 7, 8, 49 and 53). A binned parameter x also takes lx, wx and px",
     .spice =

@@ -105,7 +105,7 @@ static void stamp_initial(gyr_part *part) {
 
 const gyr_device bsim4 = {
     .size = sizeof(gyr_device),
-    .flags = GYR_HEATS,
+    .flags = GYR_HEATS | GYR_MAY_BYPASS,
     .name = "bsim4",
     .help = "MOSFET, BSIM4 (levels 14 and 54). A binned parameter x also takes lx, wx and px",
     .spice = &(const gyr_spice){.letter = "M", .models = "nmos pmos", .levels = "14 54", .needs_model = true},

@@ -237,7 +237,7 @@ static double probe(const gyr_part *part, int32_t index) {
 
 const gyr_device diode = {
     .size = sizeof(gyr_device),
-    .flags = GYR_HEATS,
+    .flags = GYR_HEATS | GYR_MAY_BYPASS,
     .name = "diode",
     .help = "Junction diode",
     .spice = &(const gyr_spice){.letter = "D", .models = "d", .levels = "1", .needs_model = true},

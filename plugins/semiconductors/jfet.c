@@ -168,7 +168,7 @@ static double probe(const gyr_part *part, int32_t index) {
 
 const gyr_device jfet = {
     .size = sizeof(gyr_device),
-    .flags = GYR_HEATS,
+    .flags = GYR_HEATS | GYR_MAY_BYPASS,
     .name = "jfet",
     .help = "Junction field-effect transistor",
     .spice = &(const gyr_spice){.letter = "J", .models = "njf pjf", .levels = "1", .needs_model = true},

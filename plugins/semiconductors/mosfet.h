@@ -158,7 +158,7 @@ double mosfet_probe(const gyr_part *part, int32_t index);
 
 /* The fields of a level's descriptor that all levels fill alike. */
 #define MOSFET_DEVICE(level)                                                                                 \
-    .size = sizeof(gyr_device), .flags = GYR_HEATS, .name = "mos" level,                                     \
+    .size = sizeof(gyr_device), .flags = GYR_HEATS | GYR_MAY_BYPASS, .name = "mos" level,                    \
     .spice =                                                                                                 \
         &(const gyr_spice){.letter = "M", .models = "nmos pmos", .levels = (level), .needs_model = true},    \
     .pins = GYR_TABLE(mosfet_pins), .probes = GYR_TABLE(mosfet_probes), .state_size = sizeof(GatePath),      \

@@ -193,7 +193,7 @@ static double probe(const gyr_part *part, int32_t index) {
 
 const gyr_device vdmos = {
     .size = sizeof(gyr_device),
-    .flags = GYR_HEATS,
+    .flags = GYR_HEATS | GYR_MAY_BYPASS,
     .name = "vdmos",
     .help = "Vertical power MOSFET",
     .spice = &(const gyr_spice){.letter = "M", .models = "vdmos vdmosn vdmosp", .needs_model = true},

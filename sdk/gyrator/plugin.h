@@ -34,7 +34,10 @@ enum {
      * together, and find each other with gyr_post(). */
     GYR_MEETS = 1 << 6,
     /* on_event is called with GYR_ON_MODE once a guard of gyr_guard() has changed its mode. */
-    GYR_HEARS_MODES = 1 << 7
+    GYR_HEARS_MODES = 1 << 7,
+    /* Its controls are voltages, its flows bend no faster than a junction's, and `step` reads neither the
+     * time nor a slot. The engine may then bypass `step` while the controls hardly move, as SPICE does. */
+    GYR_MAY_BYPASS = 1 << 8
 };
 
 /* How a SPICE line reaches a part. Of the parts with a line's letter, the one whose `models`, `levels` and

@@ -3,9 +3,9 @@
 
 #include "directives/options.h"
 
-static const char *const NAMES[] = {"timedguards", "periodicguards", "twinguards",  "propagators",
-                                    "overshoot",   "warmstart",      "smoothedges", "oldjacobians",
-                                    "oldpivots",   "dampringing",    "skipping",    "shortcuts"};
+static const char *const NAMES[] = {
+    "timedguards",  "periodicguards", "twinguards", "propagators", "overshoot", "warmstart", "smoothedges",
+    "oldjacobians", "oldpivots",      "bypass",     "dampringing", "skipping",  "shortcuts"};
 G_STATIC_ASSERT(G_N_ELEMENTS(NAMES) == SHORTCUTS + 1);
 
 static const char *const DECKS[] = {

@@ -17,6 +17,9 @@ static const double SMALL_UPDATE = 0.1;
 /* The last update may move a control by this share of itself, plus this many vntol. A junction's current is
  * then off by under a half. */
 static const double SETTLED_SHARE = 0.01, SETTLED_VOLTAGE = 3000;
+/* V: a junction's tangent is off by as much as a voltage of δ²/2 over this, a distance δ from where it
+ * touches. So a part is bypassed as far as that is half of vntol. */
+static const double THERMAL_VOLTAGE = 0.026;
 /* Shares of a value, and in its own unit, that are rounding. */
 static const double ROUNDING = 1e-9, ROUNDING_FLOOR = 1e-14;
 /* Of vntol: the residual of a flow that is a voltage never matters below it. */
@@ -41,10 +44,10 @@ typedef struct NewtonEntry {
 } NewtonEntry;
 
 typedef struct {
-    bool is_limited;
-    bool is_open; /* some residual is above reltol */
-    bool is_left; /* some residual is above NEGLIGIBLE */
-    bool is_far;  /* some residual is above LARGE_RESIDUAL */
+    bool is_limited, is_bypassed; /* some part's controls */
+    bool is_open;                 /* some residual is above reltol */
+    bool is_left;                 /* some residual is above NEGLIGIBLE */
+    bool is_far;                  /* some residual is above LARGE_RESIDUAL */
 } Findings;
 
 Newton newton_new(Mna *mna) {
@@ -55,6 +58,8 @@ Newton newton_new(Mna *mna) {
     Newton newton = {.mna = mna,
                      .reltol = options.reltol,
                      .settled_voltage = SETTLED_VOLTAGE * options.vntol,
+                     .bypass_voltage =
+                         options_allow(&options, SHORTCUT_BYPASS) ? sqrt(THERMAL_VOLTAGE * options.vntol) : 0,
                      .flow = NEW(arena, NewtonFlow, flows->count),
                      .cache = NEW(arena, Factored, CACHED),
                      .actual = NEW(arena, double, flows->control_count),
@@ -80,6 +85,7 @@ void newton_forget(Newton *newton) {
     newton->factored = newton->cache;
     newton->is_nearly_linear = false;
     newton->factor_count = 0;
+    newton->evaluated_key = 0;
 }
 
 static void follow_layout(Newton *newton) {
@@ -96,25 +102,48 @@ static void read_controls(const Newton *newton, const double *x) {
     for (int k = 0, count = flows->control_count; k < count; k++) {
         double actual = across(x, flows->ends[k]);
         newton->moved[k] = actual - newton->actual[k];
-        flows->control[k] = newton->actual[k] = actual;
+        newton->actual[k] = actual;
     }
 }
 
-/* Returns whether a part limited a control. */
-static bool evaluate_parts(const Newton *newton) {
-    const Flows *flows = &newton->mna->flows;
-    bool is_limited = false;
-    EACH (Part, part, newton->mna->network.nonlinear)
+/* The flows of a part with state hold only within one stage. */
+static bool may_bypass(const Newton *newton, const Part *part, int pass) {
+    const double *control = newton->mna->flows.control;
+    if (!(part->core.device->flags & GYR_MAY_BYPASS) || (pass == 0 && part->core.state.size))
+        return false;
+    for (int k = part->first_control; k < part->first_control + part->control_count; k++)
+        if (!(fabs(newton->actual[k] - control[k]) <= newton->bypass_voltage))
+            return false;
+    return true;
+}
+
+static Findings evaluate_parts(Newton *newton, const Stage *stage, int pass) {
+    const Mna *mna = newton->mna;
+    const Flows *flows = &mna->flows;
+    const bool may_keep =
+        stage->accuracy && newton->bypass_voltage > 0 && newton->evaluated_key == mna->configuration->key;
+    Findings found = {0};
+    newton->evaluated_key = mna->configuration->key;
+    EACH (Part, part, mna->network.nonlinear) {
+        const int first = part->first_control, end = first + part->control_count;
+        if (may_keep && may_bypass(newton, part, pass)) {
+            found.is_bypassed = true;
+            continue;
+        }
+        for (int k = first; k < end; k++)
+            flows->control[k] = newton->actual[k];
         part_evaluate_flows(part);
-    for (int k = 0, count = flows->control_count; k < count; k++) {
-        is_limited |= flows->control[k] != newton->actual[k];
-        flows->previous[k] = flows->control[k];
+        for (int k = first; k < end; k++) {
+            found.is_limited |= flows->control[k] != newton->actual[k];
+            flows->previous[k] = flows->control[k];
+        }
     }
-    return is_limited;
+    return found;
 }
 
-/* Also finds its Jacobian entries. A limited flow is continued along them to the solution. */
-static double find_total(const Newton *newton, const Stage *stage, int index, bool is_limited) {
+/* Also finds its Jacobian entries. A flow that was limited or bypassed is continued along them to the
+ * solution. */
+static double find_total(const Newton *newton, const Stage *stage, int index, bool is_elsewhere) {
     const Flows *flows = &newton->mna->flows;
     const Flow *flow = &flows->flow[index];
     const double multiplier = flow->multiplier, alpha = stage->alpha;
@@ -123,7 +152,7 @@ static double find_total(const Newton *newton, const Stage *stage, int index, bo
     for (int k = flow->first_entry; k < flow->end_entry; k++)
         newton->factored->entry[k].now =
             multiplier * (*flows->entries[k].conductance + alpha * *flows->entries[k].capacitance);
-    for (int k = flow->first_entry; is_limited && k < flow->end_entry; k++)
+    for (int k = flow->first_entry; is_elsewhere && k < flow->end_entry; k++)
         total += newton->factored->entry[k].now *
                  (newton->actual[flows->entries[k].control] - flows->control[flows->entries[k].control]);
     return total;
@@ -160,7 +189,7 @@ static void weigh_residual(const Newton *newton, const Stage *stage, int index, 
 static bool weigh_flows(const Newton *newton, const Stage *stage, bool is_first, Findings *findings) {
     Mna *mna = newton->mna;
     for (int k = 0, count = mna->flows.count; k < count; k++) {
-        double total = find_total(newton, stage, k, findings->is_limited);
+        double total = find_total(newton, stage, k, findings->is_limited || findings->is_bypassed);
         if (!isfinite(total)) {
             mna->culprit = mna->flows.flow[k].part->core.instance;
             return false;
@@ -285,7 +314,7 @@ static bool controls_have_settled(const Newton *newton) {
     return true;
 }
 
-/* The charges follow their Jacobian through the last update. */
+/* The charges follow their Jacobian from where they were evaluated. */
 static void finish(const Newton *newton, const Stage *stage) {
     const Flows *flows = &newton->mna->flows;
     const JacobianEntry *entry = flows->entries;
@@ -294,7 +323,7 @@ static void finish(const Newton *newton, const Stage *stage) {
     for (int k = 0, count = flows->count; k < count; k++, flow++) {
         double charge = flow->values->charge;
         for (const JacobianEntry *end = flows->entries + flow->end_entry; entry < end; entry++)
-            charge += *entry->capacitance * newton->moved[entry->control];
+            charge += *entry->capacitance * (newton->actual[entry->control] - flows->control[entry->control]);
         stage->charge[k] = charge * flow->multiplier;
         double charging = stage->alpha * (stage->charge[k] - stage->from_charge[k]);
         stage->rate[flow->rows.plus] += charging;
@@ -328,12 +357,11 @@ bool newton_solve(Newton *newton, const Stage *stage) {
     begin(newton, stage);
     for (int pass = 0; pass < stage->most_passes; pass++) {
         newton->mna->half->stats->newton_passes++;
-        Findings found = {evaluate_parts(newton)};
+        Findings found = evaluate_parts(newton, stage, pass);
         if (!weigh_flows(newton, stage, pass == 0, &found))
             return false;
         newton->is_nearly_linear = pass == 1 && !found.is_limited && !found.is_left && stage->alpha > 0;
         if (newton->is_nearly_linear) {
-            memset(newton->moved, 0, sizeof(double) * (size_t)newton->mna->flows.control_count);
             finish(newton, stage);
             return true;
         }

@@ -33,6 +33,9 @@ typedef struct {
      * off spikes, which cost more steps than the passes that were saved. */
     double reltol, settled_voltage;
 
+    double bypass_voltage;  /* by which a part's controls may move before it is evaluated again */
+    uint64_t evaluated_key; /* of the Configuration in which the flows were last evaluated */
+
     unsigned layout;
     Factored *factored; /* the one in use, among the `cache` */
     Factored *cache;
