@@ -171,6 +171,8 @@ static void note_details(const Script *script) {
                      : is_mean             ? DETAIL_MEAN
                      : kind == MEASURE_RMS ? DETAIL_SQUARE
                                            : DETAIL_INSTANTS);
+        if (is_mean)
+            signals_note_sum(script->model, measure->value);
         signals_want(script->model, measure->trigger.difference, DETAIL_INSTANTS);
         signals_want(script->model, measure->target.difference, DETAIL_INSTANTS);
     }

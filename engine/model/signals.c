@@ -42,6 +42,7 @@ Signal *signal_of_node(Model *model, SignalKind kind, Node *node) {
 
 static const Expr *leaf(const SignalBinder *binder, Signal *signal) {
     signal->readers |= binder->reader;
+    signal->read_count += binder->reader != 0;
     if (binder->reader && signal->node)
         signal->node->is_read = true;
     if (binder->reader && signal->kind == SIGNAL_CURRENT)
@@ -292,6 +293,12 @@ void signals_want(Model *model, const Program *program, Detail detail) {
         Signal *signal = model->signals->pdata[program->leaves[leaf]];
         signal->detail = MAX(signal->detail, detail);
     }
+}
+
+void signals_note_sum(Model *model, const Program *program) {
+    if (program && program->leaf_count == 1 &&
+        (program->count == 1 || (program->count == 2 && program->code[1].op == OP_NEGATE)))
+        ((Signal *)model->signals->pdata[program->leaves[0]])->sum_count++;
 }
 
 bool signals_are_phasors(const Model *model, const Program *program) {

@@ -17,3 +17,6 @@ bool signals_are_phasors(const Model *model, const Program *program);
 
 /* Notes that something needs this much of the ripple of all that a program reads. It may be null. */
 void signals_want(Model *model, const Program *program, Detail detail);
+
+/* The program's mean or integral is measured. That counts for a signal if the program is just that signal. */
+void signals_note_sum(Model *model, const Program *program);

@@ -156,7 +156,7 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
     const double step = trial->attempt.length, end = trial->attempt.end;
     Cut cut = cut_at_crossing(stepping, trial);
     zeno_note_step(&state->zeno, state->last_step == 0 && !cut.is_by_logic ? cut.kept : 1, DAMPING_SHARE);
-    tolerances_note_area(&stepping->tolerances, integrator->x.end, cut.kept * step);
+    integrands_note_step(&stepping->tolerances.integrands, integrator->x.middle, cut.kept * step);
     gyr_unknown blown_up = tolerances_follow(&stepping->tolerances, integrator->x.end);
     mna_blame(mna, blown_up);
     if (blown_up)

@@ -57,7 +57,9 @@ double step_limit(const Stepping *stepping);
 double step_longest(const Stepping *stepping);
 
 static inline Trial step_plan(const Stepping *stepping, double wanted, double end, bool is_retry) {
-    return (Trial){{wanted, end, step_rounded(end - stepping->mna->state->time), INFINITY, is_retry}, 1};
+    const double length = step_rounded(end - stepping->mna->state->time);
+    integrands_loosen(&stepping->tolerances.integrands, length, stepping->tolerances.tolerance);
+    return (Trial){{wanted, end, length, INFINITY, is_retry}, 1};
 }
 
 /* Solves both stages of an attempt, from guesses that are extrapolated through `before`. That is the solution

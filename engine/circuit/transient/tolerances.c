@@ -1,6 +1,7 @@
 #include "circuit/transient/tolerances.h"
 
 #include "base/groups.h"
+#include "circuit/mna/unread.h"
 
 /* The estimate may be this many times reltol. The parabola's error is a quarter of the estimate. */
 static const double STEP_SHARE = 4;
@@ -15,8 +16,6 @@ static const double NOISE_SIEMENS = 1e-10;
 static const double FADING = 0.97;
 /* The same for a signal that is read at single instants. It is as fast as a decay that the steps resolve. */
 static const double FAST_FADING = 0.5;
-/* The envelope of a signal that is integrated is at most this many times its mean magnitude. */
-static const double MEANS = 4;
 /* Of the largest current: a residual in a flow that need not hold Newton's method up. */
 static const double SLACK = 1e-4;
 /* The errors of this many steps together stay within reltol. */
@@ -78,16 +77,6 @@ static double *find_fading(const Mna *mna) {
     return fading;
 }
 
-static GArray *find_integrands(const Mna *mna) {
-    GArray *unknowns = arena_array(mna->half->arena, sizeof(gyr_unknown));
-    EACH (const Signal, signal, mna->half->model->logged[CIRCUIT_TRACK]) {
-        const gyr_unknown k = network_unknown_of(&mna->network, signal);
-        if (k && (signal->detail == DETAIL_MEAN || signal->detail == DETAIL_SQUARE))
-            g_array_append_val(unknowns, k);
-    }
-    return unknowns;
-}
-
 Tolerances tolerances_new(Mna *mna) {
     const Half *half = mna->half;
     Tolerances self = {mna};
@@ -99,8 +88,9 @@ Tolerances tolerances_new(Mna *mna) {
     self.slack = STATE_NEW(half->state, double, self.group_count);
     self.runs = NEW(half->arena, UnknownRun, mna->network.size);
     self.fading = find_fading(mna);
-    self.integrands = find_integrands(mna);
-    self.areas = STATE_NEW(half->state, Area, self.integrands->len);
+    self.unread = arena_array(half->arena, sizeof(gyr_unknown));
+    self.summed = arena_array(half->arena, sizeof(gyr_unknown));
+    self.integrands = integrands_new(mna);
     self.inner_ends = find_inner_ends(mna);
     self.products = arena_alloc(half->arena, sizeof *self.products * (size_t)self.group_count);
     self.accuracy = (Accuracy){self.tolerance, self.slack, self.group_of};
@@ -156,16 +146,6 @@ void tolerances_note_decay(Tolerances *tolerances, const Integrator *integrator)
             rings ? squared_turn * (TR_D * TR_D) * integrator->alpha * integrator->alpha : 0;
         tolerances->groups[k].retained =
             rings ? 1 / (1 + fabs(decay)) : FADING / (1 + larger(0, isnan(decay) ? 0 : decay));
-    }
-}
-
-void tolerances_note_area(const Tolerances *tolerances, const double *x, double step) {
-    Area *area = tolerances->areas;
-    EACH_ITEM (const gyr_unknown, k, tolerances->integrands) {
-        const double most = MEANS * (area->sum += step * fabs(x[*k])) / ((area->time += step) + DBL_MIN);
-        tolerances->high[*k] = smaller(tolerances->high[*k], larger(most, x[*k]));
-        tolerances->low[*k] = larger(tolerances->low[*k], smaller(-most, x[*k]));
-        area++;
     }
 }
 
@@ -254,8 +234,11 @@ static void loosen_inner_nodes(const Tolerances *tolerances) {
 gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
     const Mna *mna = tolerances->mna;
     double total = 0;
-    if (mna_has_new_layout(mna, &tolerances->layout))
+    if (mna_has_new_layout(mna, &tolerances->layout)) {
         find_runs(tolerances);
+        unread_currents_list(&mna->network, tolerances->unread, tolerances->summed);
+    }
+    integrands_clip(&tolerances->integrands, x, tolerances->high, tolerances->low);
     for (int k = 0; k < tolerances->group_count; k++)
         follow_memory(&tolerances->groups[k], mna->half->options->reltol);
     for (int k = 0; k < tolerances->run_count; k++)
@@ -264,6 +247,11 @@ gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
         add_floor(tolerances, &tolerances->runs[k]);
     if (tolerances->inner_ends->len)
         loosen_inner_nodes(tolerances);
+    EACH_ITEM (const gyr_unknown, k, tolerances->unread)
+        tolerances->tolerance[*k] = BLOWN_UP;
+    EACH_ITEM (const gyr_unknown, k, tolerances->summed)
+        integrands_find_spare(&tolerances->integrands, *k, tolerances->groups[tolerances->group_of[*k]].share,
+                              tolerances->tolerance[*k]);
     /* The error of a carried speed shows in what it acts on, and the bus checks the rest. */
     EACH (const Carried, carried, mna->network.in_use)
         tolerances->tolerance[carried->speed] = tolerances->tolerance[carried->effort] = BLOWN_UP;

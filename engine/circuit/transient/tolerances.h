@@ -6,12 +6,12 @@
  * ripple on a large level is resolved. The floor is vntol or abstol, and a trace of the largest value of that
  * kind in the same connected circuit. The share is a multiple of reltol. It shrinks where errors add up, in
  * ringing that lasts for many steps. A node inside a part may be off by as much as the far ends of the
- * voltages that the part reads from it, since how near it lies to ground means nothing. What is measured
- * only ever tightens it: the size of a signal that is read at single instants follows a decay down, and that
- * of one that is integrated stays near its mean, so that a spike does not excuse an error in the long step
- * after it. */
+ * voltages that the part reads from it, since how near it lies to ground means nothing. The size of a signal
+ * that is read at single instants follows a decay down. For integrals see integrands.h, and for the currents
+ * of sources unread.h. */
 #pragma once
 
+#include "circuit/transient/integrands.h"
 #include "circuit/transient/integrator.h"
 
 /* A connected circuit. */
@@ -30,26 +30,21 @@ typedef struct {
     Group *group;
 } UnknownRun;
 
-/* The integral of a magnitude over the steps so far, and their length. */
-typedef struct {
-    double sum, time;
-} Area;
-
 typedef struct {
     Mna *mna;
     int *group_of; /* by unknown */
     int group_count;
-    UnknownRun *runs;   /* a cache, for `layout` */
+    UnknownRun *runs;        /* a cache, for `layout` */
+    GArray *unread, *summed; /* likewise; see unread.h */
     GArray *inner_ends; /* of Pair, in order: a node inside a part, and the other end of a control on it */
     int run_count;
     unsigned layout;
     Group *groups;                  /* state */
     double *high, *low, *tolerance; /* state, by unknown; the first two are its fading envelope */
     double *fading;                 /* by unknown: what its envelope keeps in a step */
-    GArray *integrands;             /* of the unknowns whose mean or integral is measured */
-    Area *areas;                    /* state, by integrand */
     double *slack;                  /* state, by group */
     double (*products)[3];          /* scratch, by group */
+    Integrands integrands;
     Accuracy accuracy;
 } Tolerances;
 
@@ -72,9 +67,6 @@ void tolerances_note_decay(Tolerances *tolerances, const Integrator *integrator)
 
 /* Counts so many more steps like the last, which have been skipped. */
 void tolerances_note_skipped(const Tolerances *tolerances, double steps);
-
-/* Takes in the end of an accepted step, before tolerances_follow(). */
-void tolerances_note_area(const Tolerances *tolerances, const double *x, double step);
 
 /* Starts the envelopes at the first solution. */
 void tolerances_begin(Tolerances *tolerances, const double *x);
