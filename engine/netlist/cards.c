@@ -55,7 +55,7 @@ GPtrArray *cards_split(Arena *arena, const char *text, Place place, Dialect dial
     Card card = {.place = place, .dialect = dialect};
     bool in_control = false, runs_on = false;
     for (const char *line = text; *line; line = next_line(line), place.line++) {
-        line += strspn(line, " \t\f\x1a");
+        line += strspn(line, " \t\f");
         if (line[0] == '*' && line[1] == '@' && strchr(" \t.+", line[2]))
             line += 2 + strspn(line + 2, " \t");
         size_t length = length_of_card(line, in_control);

@@ -12,6 +12,7 @@ typedef struct {
     Scanner *scanner;
     int brackets, nesting;
     bool tight;
+    int braces; /* those of the brackets that are braces */
 } Parser;
 
 typedef struct {
@@ -82,8 +83,13 @@ static const Expr *as_condition(const Parser *parser, const Expr *value) {
 
 static const Expr *parse_bracketed(Parser *parser, const char *close, const char *wanted) {
     parser->brackets++;
+    parser->braces += *close == '}';
     const Expr *inner = parse_choice(parser);
+    parser->braces -= *close == '}';
     parser->brackets--;
+    /* LTspice lets a brace close a parenthesis, and makers' models rely on that. */
+    if (inner && *close == ')' && !parser->braces && scan_symbol(parser->scanner, "}"))
+        return inner;
     return !inner || scan_symbol(parser->scanner, close) ? inner : expected(parser, wanted);
 }
 

@@ -18,10 +18,10 @@ static const char *encoding_of(const char *bytes, size_t size) {
 }
 
 /* Text pasted from a data sheet holds no-break spaces and true minus signs, and joined files a mark in the
- * middle. */
+ * middle. A file from DOS ends in Ctrl-Z. */
 static char *in_plain_characters(char *text) {
     static const char *const swaps[][2] = {{"\xc2\xa0", " "}, {"\xe2\x88\x92", "-"}, {"\xef\xbb\xbf", ""}};
-    char *to = text;
+    char *to = g_strdelimit(text, "\x1a", ' ');
     for (const char *from = text; *from;) {
         size_t k = (unsigned char)*from < 0x80 ? G_N_ELEMENTS(swaps) : 0;
         while (k < G_N_ELEMENTS(swaps) && strncmp(from, swaps[k][0], strlen(swaps[k][0])) != 0)

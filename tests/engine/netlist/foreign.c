@@ -126,3 +126,9 @@ TEST(a_start_voltage_on_a_transistor_is_warned_of) {
     assert_says(run_deck("Q1 c c 0 m ic=0.6,0.6\nR1 c 0 1k\n.model m npn\n.tran 1m 2m uic\n"),
                 "Q1|ic= has no effect");
 }
+
+TEST(a_library_may_close_a_parenthesis_with_a_brace_and_end_in_ctrl_z) {
+    const char *path = scratch_file("old.lib", ".subckt s a\r\nB1 a 0 v=(2*(1+2) }\r\n.ENDS\x1a\r\n\x1a", -1);
+    assert_near(measured(run_deck(".include %s\nX1 a s\n.op\n", path), "v(a)"), 6, 1e-9);
+    assert_refused("B1 a 0 v={2*(1+2}\n.op\n", GYR_BAD_INPUT, "expected ')'");
+}
