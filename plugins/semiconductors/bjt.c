@@ -105,6 +105,8 @@ static const gyr_param params[] = {
     DRIFT_CARDS(TMJE, "tmje1", "tmje2", "mje"),
     DRIFT_CARDS(TMJC, "tmjc1", "tmjc2", "mjc"),
     DRIFT_CARDS(TMJS, "tmjs1", "tmjs2", "mjs"),
+    [NGSPICE] = {"ngspice", "", "gmin lies across the substrate junction even without cjs or iss",
+                 .type = GYR_FLAG},
 };
 static const gyr_probe probes[] = {
     [I_COLLECTOR] = {"ic", "A", "into the collector, without what charges it", 0},
@@ -178,6 +180,9 @@ static void stamp_initial(gyr_part *part) {
     device_stamp_resistor(part, part->pin[EMITTER], bjt->emitter, p[RE] * drift(&t, p + TRE) / p[AREA]);
     if (bjt->base_resistor.flow == ABSENT)
         device_stamp_resistor(part, part->pin[BASE], bjt->base, bjt->rb);
+    if (bjt->substrate.flow == ABSENT && p[NGSPICE] != 0)
+        gyr_stamp_conductance(part, part->pin[SUBSTRATE], bjt->lateral ? bjt->base : bjt->collector,
+                              part->world->gmin);
     if (bjt->lag_flow != ABSENT)
         device_stamp_lag(part, (Pair){bjt->collector, bjt->emitter}, bjt->lagging,
                          p[PTF] * GYR_PI / 180 * p[TF]);

@@ -21,7 +21,7 @@ enum {
 };
 enum { TVAF = TNS + 2, TVAR = TVAF + 2, TIKF = TVAR + 2, TIKR = TIKF + 2, TITF = TIKR + 2, TIRB = TITF + 2 };
 enum { TRB = TIRB + 2, TRM = TRB + 2, TRE = TRM + 2, TRC = TRE + 2, TTF = TRC + 2, TTR = TTF + 2 };
-enum { TMJE = TTR + 2, TMJC = TMJE + 2, TMJS = TMJC + 2 };
+enum { TMJE = TTR + 2, TMJC = TMJE + 2, TMJS = TMJC + 2, NGSPICE = TMJS + 2 };
 
 enum { VBE, VBC };                                /* the first controls */
 enum { BASE_EMITTER, BASE_COLLECTOR, TRANSPORT }; /* the first flows */

@@ -132,3 +132,10 @@ TEST(a_library_may_close_a_parenthesis_with_a_brace_and_end_in_ctrl_z) {
     assert_near(measured(run_deck(".include %s\nX1 a s\n.op\n", path), "v(a)"), 6, 1e-9);
     assert_refused("B1 a 0 v={2*(1+2}\n.op\n", GYR_BAD_INPUT, "expected ')'");
 }
+
+/* The open collector lies between the gmin to its base and, in ngspice, that to its substrate. */
+TEST(gmin_joins_a_substrate_as_in_ngspice) {
+    const char *deck = "V1 b 0 -1\nV2 s 0 1\nQ1 c b b s m\n.model m npn(is=1e-20)\n.op\n";
+    assert_near(measured(run_deck("%s", deck), "v(c)"), -1, 1e-3);
+    assert_near(measured(run_deck("%s.options dialect=ngspice\n", deck), "v(c)"), 0, 1e-3);
+}
