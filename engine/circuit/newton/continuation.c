@@ -7,12 +7,17 @@ enum { DIRECT_PASSES = 200, LED_PASSES = 40 };
 enum { MOST_MOVES = 600 };
 /* S. Under the first a shunt is less than gmin, and the second outweighs any part. */
 static const double LEAST_SHUNT = 1e-13, LARGEST_SHUNT = 1e6;
+/* V: no semiconductor stands this. */
+static const double ABSURD_VOLTAGE = 1e5;
 
 Continuation continuation_new(Solver *solver) {
     const Mna *mna = solver->mna;
     Arena *arena = mna->half->arena;
-    return (Continuation){solver, network_new_vector(&mna->network, arena),
-                          NEW(arena, double, mna->flows.count), network_new_vector(&mna->network, arena),
+    return (Continuation){solver,
+                          network_new_vector(&mna->network, arena),
+                          NEW(arena, double, mna->flows.count),
+                          network_new_vector(&mna->network, arena),
+                          network_new_vector(&mna->network, arena),
                           network_new_vector(&mna->network, arena)};
 }
 
@@ -81,13 +86,49 @@ static bool step_sources(const Continuation *continuation) {
     return solved == 1;
 }
 
+static bool is_absurd(const Mna *mna) {
+    EACH (const Part, part, mna->network.nonlinear)
+        for (int k = 0; k < part->control_count && (part->core.device->flags & GYR_MAY_BYPASS); k++)
+            if (fabs(across(mna->x, mna->flows.ends[part->first_control + k])) > ABSURD_VOLTAGE)
+                return true;
+    return false;
+}
+
+typedef enum { DIRECT, GMIN_STEPPING, SOURCE_STEPPING, PSEUDO_TRANSIENT, METHODS } Method;
+
+static bool try_method(const Continuation *continuation, Method method) {
+    return method == DIRECT            ? try_newton(continuation, DIRECT_PASSES)
+           : method == SOURCE_STEPPING ? step_sources(continuation)
+                                       : shrink_shunts(continuation, method == PSEUDO_TRANSIENT);
+}
+
+/* A current source that finds its transistors off can drive its current through gmin, at gigavolts. Such a
+ * solution is only taken if no method finds another. */
+static bool try_methods(const Continuation *continuation) {
+    Mna *mna = continuation->solver->mna;
+    bool has_fallback = false;
+    if (!mna->flows.count)
+        return try_method(continuation, DIRECT);
+    for (Method method = DIRECT; method < METHODS; method++) {
+        if (!try_method(continuation, method))
+            continue;
+        if (!is_absurd(mna))
+            return true;
+        if (!has_fallback)
+            copy_vector(&mna->network, continuation->fallback, mna->x);
+        has_fallback = true;
+    }
+    if (has_fallback) {
+        copy_vector(&mna->network, mna->x, continuation->fallback);
+        flows_start_from(&mna->flows, mna->x);
+    }
+    return has_fallback;
+}
+
 bool continuation_solve(const Continuation *continuation, const GArray *forced) {
     Solver *solver = continuation->solver;
     solver->newton.homotopy.forced = forced;
-    bool found =
-        try_newton(continuation, DIRECT_PASSES) ||
-        (solver->mna->flows.count && (shrink_shunts(continuation, false) || step_sources(continuation) ||
-                                      shrink_shunts(continuation, true)));
+    bool found = try_methods(continuation);
     /* A second solve takes out what the first lost to rounding, or left to its tolerance. */
     if (found)
         try_newton(continuation, LED_PASSES);

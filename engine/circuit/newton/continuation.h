@@ -7,7 +7,7 @@
 
 typedef struct {
     Solver *solver;
-    double *trial, *charge, *rate, *zero;
+    double *trial, *charge, *rate, *zero, *fallback;
 } Continuation;
 
 Continuation continuation_new(Solver *solver);
