@@ -195,6 +195,10 @@ bool circuit_advance(Circuit *circuit, double soon, double until) {
         const double from = state->time;
         if (!take_step(circuit, until))
             return false;
+        if (mna->flows.count)
+            stability_follow(&circuit->stepping->stability, state->time - from,
+                             smaller(breakpoints_next(circuit->breakpoints) - from,
+                                     inputs_outlook(&mna->inputs)->max_step));
         circuit->is_at_section = circuit->orbit && circuit_orbit_follow(circuit->orbit, from);
         if (circuit->is_at_section || mna->half->stats->logic_events > most_events)
             break;

@@ -17,9 +17,6 @@ static const double SMALL_UPDATE = 0.1;
 /* The last update may move a control by this share of itself, plus this many vntol. A junction's current is
  * then off by under a half. */
 static const double SETTLED_SHARE = 0.01, SETTLED_VOLTAGE = 3000;
-/* V: a junction's tangent is off by as much as a voltage of δ²/2 over this, a distance δ from where it
- * touches. So a part is bypassed as far as that is half of vntol. */
-static const double THERMAL_VOLTAGE = 0.026;
 /* Shares of a value, and in its own unit, that are rounding. */
 static const double ROUNDING = 1e-9, ROUNDING_FLOOR = 1e-14;
 /* Of vntol: the residual of a flow that is a voltage never matters below it. */
@@ -59,7 +56,7 @@ Newton newton_new(Mna *mna) {
                      .reltol = options.reltol,
                      .settled_voltage = SETTLED_VOLTAGE * options.vntol,
                      .bypass_voltage =
-                         options_allow(&options, SHORTCUT_BYPASS) ? sqrt(THERMAL_VOLTAGE * options.vntol) : 0,
+                         options_allow(&options, SHORTCUT_BYPASS) ? sqrt(JUNCTION_SCALE * options.vntol) : 0,
                      .flow = NEW(arena, NewtonFlow, flows->count),
                      .cache = NEW(arena, Factored, CACHED),
                      .actual = NEW(arena, double, flows->control_count),

@@ -183,6 +183,7 @@ static void forget(Stepper *stepper) {
 
 static void resume(Stepper *stepper) {
     WarmStart *warm_start = ((NonlinearStepper *)stepper)->warm_start;
+    stability_note_headway(&stepper->stepping->stability);
     if (warm_start)
         warm_start_resume(warm_start);
 }

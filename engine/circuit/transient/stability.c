@@ -6,6 +6,12 @@
 static const double SLOWEST = 0.1, FAST = 100, TOO_FAST = 1e3, FASTEST = 1e11;
 /* In the same unit: a faster pole is not worth a warning. */
 static const double UNREAL = 1e7;
+/* Steps creep if this many fit into the first time scale. The run would then take hours. */
+static const double CREEPING = 1e6;
+/* The circuit oscillates by itself once this many have crept in a row, where a gate that switches takes a
+ * hundred. A small circuit goes on for the second number of steps times unknowns, so that its periods may be
+ * found and skipped instead. */
+static const double LEAST_CREEPING_STEPS = 3000, CREEPING_WORK = 1e6;
 /* A step of this many time constants damps an unstable pole. */
 static const double DAMPING_STEP = 32;
 /* A disturbance is followed for this many time constants, by when a microvolt has become a volt. */
@@ -97,4 +103,27 @@ void stability_search(Stability *stability, double step) {
         else if (is_nonlinear && time >= stability->state->until)
             disturb(stability, pole, pole_search_mode(search));
     }
+}
+
+void stability_follow(Stability *stability, double step, double room) {
+    const Mna *mna = stability->mna;
+    StabilityState *state = stability->state;
+    const double scale = setting_time_scale(mna->half->setting, 0),
+                 most_steps = larger(LEAST_CREEPING_STEPS, CREEPING_WORK / mna->network.size),
+                 span = most_steps * scale / CREEPING;
+    if ((state->creeping_time += step) > span || room < span ||
+        mna->state->discontinuity.jump == JUMP_OF_MODES)
+        stability_note_headway(stability);
+    if (++state->creeping_steps < most_steps)
+        return;
+    stability_note_headway(stability);
+    state->shortest_step = larger(state->shortest_step, scale / TOO_FAST);
+    if (stability->has_warned_of_creeping || !mna->culprit)
+        return;
+    stability->has_warned_of_creeping = true;
+    report_tell(mna->half->report, GYR_WARNING, mna->culprit->call->place,
+                "%s: at %.9g s the circuit oscillates far faster than the output step, so from here on "
+                "anything under "
+                "%.2g s is stepped over; to see it, shorten the output step",
+                mna->culprit->call->label, mna->state->time, state->shortest_step);
 }

@@ -17,13 +17,14 @@ typedef struct {
     double longest_step,
         until;            /* that follows a growing mode, and when that has grown large enough to be seen */
     double shortest_step; /* that damps a pole which is stepped over */
+    double creeping_steps, creeping_time; /* in a row, since the last edge from outside or the last headway */
 } StabilityState;
 
 typedef struct {
     Mna *mna;
     StabilityState *state;
     PoleSearch *search;
-    bool has_warned;
+    bool has_warned, has_warned_of_creeping;
 } Stability;
 
 Stability stability_new(Mna *mna);
@@ -31,6 +32,15 @@ Stability stability_new(Mna *mna);
 /* `step` is the length that the steps have had, or infinity before the first. A disturbance is announced as a
  * discontinuity. */
 void stability_search(Stability *stability, double step);
+
+/* Takes in a step of a circuit with flows. `room` is the longest that its sources would have allowed. An
+ * oscillation of its own that would take millions of steps for each output step, as a flawed charge model
+ * gives, is stepped over too. */
+void stability_follow(Stability *stability, double step, double room);
+
+static inline void stability_note_headway(const Stability *stability) {
+    stability->state->creeping_steps = stability->state->creeping_time = 0;
+}
 
 static inline bool stability_search_is_due(const Stability *stability) {
     return stability->mna->state->time >= stability->state->next_search;

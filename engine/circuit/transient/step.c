@@ -102,7 +102,9 @@ void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
 }
 
 void step_accept(Stepping *stepping, Trial *trial) {
-    step_control_accept(&stepping->state->control, &trial->attempt);
+    StepControl *control = &stepping->state->control;
+    step_control_accept(control, &trial->attempt);
+    control->step = larger(control->step, stepping->stability.state->shortest_step);
     if (trial->is_corrected)
         return;
     integrator_correct(&stepping->integrator);
@@ -196,6 +198,11 @@ bool step_reject(Stepping *stepping, const Trial *trial) {
     /* Parts limit their controls from the last ones, which must not be those of a failed attempt. */
     flows_start_from(&mna->flows, mna->x);
     step_control_reject(&state->control, &trial->attempt);
+    /* A shorter step would follow what is to be stepped over. */
+    if (state->control.step < stepping->stability.state->shortest_step) {
+        mna_announce(mna, JUMP_OF_RATES, 0);
+        return false;
+    }
     if (!report_ok(mna->half->report) || state->control.step >= shortest_step(mna))
         return report_ok(mna->half->report);
     /* A jump that no guard announces shrinks the step without end. Backward Euler crosses it. */
@@ -246,7 +253,8 @@ bool step_reinitialise(Stepping *stepping, double limit, bool may_adapt) {
     StepState *state = stepping->state;
     int kind = step_event_kind(stepping);
     DampingMemory *memory = &state->memory[kind >= 0 ? kind : EVENT_KINDS];
-    state->control.step = larger(state->control.step, stepping->stability.state->shortest_step);
+    /* A step this long has the matrix of the damping steps, and so passes over the same poles. */
+    state->control.step = larger(state->control.step, stepping->stability.state->shortest_step / TR_D);
     int events = state->zeno.count;
     double to_crossing = state->next_crossing - stepping->mna->state->time,
            to_event =

@@ -227,6 +227,8 @@ static void loosen_inner_nodes(const Tolerances *tolerances) {
         double least = INFINITY;
         for (; pair < end && pair->plus == own; pair++)
             least = smaller(least, tolerance[pair->minus]);
+        if (ITEM(tolerances->mna->network.unknowns, Unknown, own)->owner->core.device->flags & GYR_MAY_BYPASS)
+            least = larger(least, tolerances->groups[tolerances->group_of[own]].share * JUNCTION_SCALE);
         tolerance[own] = larger(tolerance[own], least);
     }
 }

@@ -6,9 +6,9 @@
  * ripple on a large level is resolved. The floor is vntol or abstol, and a trace of the largest value of that
  * kind in the same connected circuit. The share is a multiple of reltol. It shrinks where errors add up, in
  * ringing that lasts for many steps. A node inside a part may be off by as much as the far ends of the
- * voltages that the part reads from it, since how near it lies to ground means nothing. The size of a signal
- * that is read at single instants follows a decay down. For integrals see integrands.h, and for the currents
- * of sources unread.h. */
+ * voltages that the part reads from it, since how near it lies to ground means nothing; in a semiconductor
+ * its size is at least kT/q. The size of a signal that is read at single instants follows a decay down. For
+ * integrals see integrands.h, and for the currents of sources unread.h. */
 #pragma once
 
 #include "circuit/transient/integrands.h"
