@@ -3,9 +3,6 @@
 
 #include "circuit/mna/network.h"
 
-/* V: kT/q at room temperature, the least scale on which a semiconductor's flows bend. */
-static const double JUNCTION_SCALE = 0.026;
-
 /* Of one flow against one control. They are listed flow by flow. */
 typedef struct {
     int32_t flow, control;

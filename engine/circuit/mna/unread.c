@@ -31,7 +31,14 @@ static bool looks_at_the_solution(const Part *part) {
            device->probe || part->energy || part->whole;
 }
 
-void unread_currents_list(const Network *network, GArray *unread, GArray *summed) {
+static bool has_inductance(const Branch *branch) {
+    EACH_TERM (term, branch->part)
+        if (term->kind == GYR_TERM_C && term->columns.plus == branch->current)
+            return true;
+    return false;
+}
+
+bool unread_currents_list(const Network *network, GArray *unread, GArray *summed) {
     g_autofree bool *is_read = g_new0(bool, (size_t)network->size),
                     *is_summed = g_new0(bool, (size_t)network->size);
     EACH (const Signal, signal, network->model->logged[CIRCUIT_TRACK])
@@ -45,7 +52,12 @@ void unread_currents_list(const Network *network, GArray *unread, GArray *summed
         note_reading(is_read, *control);
     g_array_set_size(unread, 0);
     g_array_set_size(summed, 0);
-    EACH_ITEM (const Branch, branch, network->branches)
+    bool reads_one = false;
+    EACH_ITEM (const Branch, branch, network->branches) {
         if (!is_read[branch->current] && !looks_at_the_solution(branch->part))
             g_array_append_val(is_summed[branch->current] ? summed : unread, branch->current);
+        else
+            reads_one |= !has_inductance(branch);
+    }
+    return reads_one;
 }

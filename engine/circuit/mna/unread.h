@@ -5,5 +5,5 @@
 #include "circuit/mna/network.h"
 
 /* Replaces the contents of two arrays of gyr_unknown: with the currents that nobody reads, and with those of
- * which only the mean or the integral is measured. */
-void unread_currents_list(const Network *network, GArray *unread, GArray *summed);
+ * which only the mean or the integral is measured. Returns whether some source's current is in neither. */
+bool unread_currents_list(const Network *network, GArray *unread, GArray *summed);

@@ -55,8 +55,6 @@ Newton newton_new(Mna *mna) {
     Newton newton = {.mna = mna,
                      .reltol = options.reltol,
                      .settled_voltage = SETTLED_VOLTAGE * options.vntol,
-                     .bypass_voltage =
-                         options_allow(&options, SHORTCUT_BYPASS) ? sqrt(JUNCTION_SCALE * options.vntol) : 0,
                      .flow = NEW(arena, NewtonFlow, flows->count),
                      .cache = NEW(arena, Factored, CACHED),
                      .actual = NEW(arena, double, flows->control_count),
@@ -104,12 +102,12 @@ static void read_controls(const Newton *newton, const double *x) {
 }
 
 /* The flows of a part with state hold only within one stage. */
-static bool may_bypass(const Newton *newton, const Part *part, int pass) {
+static bool may_bypass(const Newton *newton, const Part *part, int pass, double reach) {
     const double *control = newton->mna->flows.control;
     if (!(part->core.device->flags & GYR_MAY_BYPASS) || (pass == 0 && part->core.state.size))
         return false;
     for (int k = part->first_control; k < part->first_control + part->control_count; k++)
-        if (!(fabs(newton->actual[k] - control[k]) <= newton->bypass_voltage))
+        if (!(fabs(newton->actual[k] - control[k]) <= reach))
             return false;
     return true;
 }
@@ -117,13 +115,14 @@ static bool may_bypass(const Newton *newton, const Part *part, int pass) {
 static Findings evaluate_parts(Newton *newton, const Stage *stage, int pass) {
     const Mna *mna = newton->mna;
     const Flows *flows = &mna->flows;
-    const bool may_keep =
-        stage->accuracy && newton->bypass_voltage > 0 && newton->evaluated_key == mna->configuration->key;
+    const double reach = stage->accuracy && newton->evaluated_key == mna->configuration->key
+                             ? stage->accuracy->bypass_voltage
+                             : 0;
     Findings found = {0};
     newton->evaluated_key = mna->configuration->key;
     EACH (Part, part, mna->network.nonlinear) {
         const int first = part->first_control, end = first + part->control_count;
-        if (may_keep && may_bypass(newton, part, pass)) {
+        if (reach > 0 && may_bypass(newton, part, pass, reach)) {
             found.is_bypassed = true;
             continue;
         }

@@ -33,10 +33,6 @@ typedef struct {
      * off spikes, which cost more steps than the passes that were saved. */
     double reltol, settled_voltage;
 
-    /* A junction's tangent is off by as much as a voltage of δ²/(2·kT/q) would put it, δ from where it
-     * touches. This is the δ for half of vntol, by which a part's controls may move before it is evaluated
-     * again. */
-    double bypass_voltage;
     uint64_t evaluated_key; /* of the Configuration in which the flows were last evaluated */
 
     unsigned layout;

@@ -13,6 +13,7 @@ typedef struct {
     const double *tolerance; /* of the step, by unknown */
     const double *slack;     /* by group: a residual current that is too small to count */
     const int *group_of;     /* by unknown */
+    double bypass_voltage;   /* by which a semiconductor's controls may move before it is evaluated again */
 } Accuracy;
 
 typedef struct {

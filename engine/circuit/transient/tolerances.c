@@ -16,6 +16,8 @@ static const double NOISE_SIEMENS = 1e-10;
 static const double FADING = 0.97;
 /* The same for a signal that is read at single instants. It is as fast as a decay that the steps resolve. */
 static const double FAST_FADING = 0.5;
+/* V: kT/q at room temperature, the least scale on which a semiconductor's flows bend. */
+static const double JUNCTION_SCALE = 0.026;
 /* Of the largest current: a residual in a flow that need not hold Newton's method up. */
 static const double SLACK = 1e-4;
 /* The errors of this many steps together stay within reltol. */
@@ -233,12 +235,23 @@ static void loosen_inner_nodes(const Tolerances *tolerances) {
     }
 }
 
+/* A junction's tangent is off by as much as a voltage of δ²/(2·kT/q) would put it, δ from where it touches.
+ * That may be half of vntol. But a source's current shows the jump to the next tangent, divided by the step's
+ * length. So where one is read, the jump must be next to nothing. */
+static double bypass_voltage(const Options *options, bool reads_a_source) {
+    const double vntol = options_no_looser_than_default(options).vntol;
+    return !options_allow(options, SHORTCUT_BYPASS) ? 0
+           : reads_a_source                         ? vntol
+                                                    : sqrt(JUNCTION_SCALE * vntol);
+}
+
 gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
     const Mna *mna = tolerances->mna;
     double total = 0;
     if (mna_has_new_layout(mna, &tolerances->layout)) {
         find_runs(tolerances);
-        unread_currents_list(&mna->network, tolerances->unread, tolerances->summed);
+        tolerances->accuracy.bypass_voltage = bypass_voltage(
+            mna->half->options, unread_currents_list(&mna->network, tolerances->unread, tolerances->summed));
     }
     integrands_clip(&tolerances->integrands, x, tolerances->high, tolerances->low);
     for (int k = 0; k < tolerances->group_count; k++)
