@@ -5,6 +5,7 @@ test_sources += files(
   'circuit.c',
   'cli.c',
   'convergence.c',
+  'crossings.c',
   'embedding.c',
   'families.c',
   'features.c',

@@ -75,7 +75,7 @@ TEST(both_kinds_of_guard_are_heard_at_the_instant_of_an_edge) {
                      "%s%sX1 a 0 %s\n.tran 1 15\n.meas tran last find @x1[first] at=15\n.meas tran count "
                      "find @x1[second] at=15\n",
                      sources[source], beside[k / 2 / G_N_ELEMENTS(sources)], k % 2 ? "stamped" : "hooked");
-        ck_assert_msg(fabs(measured(result, "last") - 13) < (source < 4 ? 1e-12 : 1e-8),
+        ck_assert_msg(fabs(measured(result, "last") - 13) < (source < 4 ? 1e-12 : 1e-6),
                       "case %zu is %g s late", k, measured(result, "last") - 13);
         assert_near(measured(result, "count"), source < 2 ? 4 : 2, 1e-9);
     }

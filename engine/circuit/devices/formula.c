@@ -210,9 +210,9 @@ static void helper_on_event(gyr_part *api, uint32_t reason, int32_t index) {
     const Formulation *self = api->work;
     (void)reason;
     if (relatch(helper))
-        mna_announce(helper->mna, JUMP_OF_MODES,
-                     mix((uint64_t)(helper->core.first_guard + index) << 8 |
-                         (self->live->evaluator.latch[index] > 0)));
+        mna_announce(
+            helper->mna, JUMP_OF_MODES,
+            cause_of_latch(helper->core.first_guard + index, self->live->evaluator.latch[index] > 0));
 }
 
 static const gyr_device live_helper = {.work_size = sizeof(Formulation),

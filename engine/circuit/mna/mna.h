@@ -66,6 +66,11 @@ static inline void mna_announce(Mna *mna, Jump jump, uint64_t cause) {
     discontinuity_announce(&mna->state->discontinuity, jump, cause);
 }
 
+/* For mna_announce(): a comparison of an expression, by its guard, has gone up or down. It is never zero. */
+static inline uint64_t cause_of_latch(int guard, bool is_up) {
+    return mix((uint64_t)guard << 8 | is_up) | 1;
+}
+
 /* ---- Modes and stamps ---- */
 
 void mna_set_mode(Mna *mna, Part *part, int32_t mode);

@@ -41,13 +41,18 @@ static double hook_guard_at(void *context, double at) {
     return search->at_trial[guard->nth];
 }
 
-static void note_crossing(Crossing *first, double at, const Guard *guard) {
-    if (isinf(at))
+static double bend_of(gyr_trace trace) {
+    return fabs(trace.curve / trace.slope);
+}
+
+static void note_crossing(Crossing *first, Crossing found) {
+    if (isinf(found.at))
         return;
-    if (fabs(at - first->at) > SIMULTANEOUS)
-        first->next = smaller(first->next, larger(at, first->at));
-    if (at < first->at)
-        *first = (Crossing){at, guard, first->next};
+    if (fabs(found.at - first->at) > SIMULTANEOUS)
+        first->next = smaller(first->next, larger(found.at, first->at));
+    found.next = first->next;
+    if (found.at < first->at)
+        *first = found;
 }
 
 /* A part whose guards stand still over the rest of the step, as most do, is not asked at its start. */
@@ -114,14 +119,18 @@ static void search_hooks(const GuardSearch *search, const Points *x, double step
                      at = guard_crossing(hook_guard_at, &(HookGuard){search, x, step, part, nth}, value,
                                          width);
         search->rough[k] = INFINITY;
-        note_crossing(first, at, NULL);
+        note_crossing(
+            first,
+            (Crossing){at,
+                       .cause = part->live ? cause_of_latch(k, !(part->live->evaluator.latch[nth] > 0)) : 0,
+                       .bend = bend_of(gyr_trace_through(value[0], value[1], value[2]))});
         if (--left > 0 && at < before && (before = at - SIMULTANEOUS) > 0) {
             look_within(search, x, step, before);
             hooks_read_guards(search->hooks, search->at_best);
         }
     }
     for (int k = 0; k < count && left > 0; k++)
-        note_crossing(first, larger(search->rough[k], first->at), NULL);
+        note_crossing(first, (Crossing){larger(search->rough[k], first->at)});
 }
 
 static inline void search_stamped(const Guard *guard, const Points *x, Crossing *first) {
@@ -129,9 +138,10 @@ static inline void search_stamped(const Guard *guard, const Points *x, Crossing 
                                         across(x->end, guard->across));
     trace.start += guard->offset;
     if (guard_rests_at_zero(guard, x->end))
-        note_crossing(first, smaller(trace_crossing(trace, 0), 1), guard);
+        note_crossing(first, (Crossing){smaller(trace_crossing(trace, 0), 1), guard, .bend = bend_of(trace)});
     else if (!(trace.start > fabs(trace.slope) + fabs(trace.curve)))
-        note_crossing(first, trace_crossing(trace, guard_rounding(guard, x->end)), guard);
+        note_crossing(first, (Crossing){trace_crossing(trace, guard_rounding(guard, x->end)), guard,
+                                        .bend = bend_of(trace)});
 }
 
 Crossing guard_search_run(const GuardSearch *search, const Points *x, double step) {

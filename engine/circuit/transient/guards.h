@@ -18,6 +18,8 @@ typedef struct {
     double at;          /* as a fraction of the step; infinite if there is none */
     const Guard *guard; /* null for one of a guards hook */
     double next;        /* the fraction at which a later one is crossed, or infinity */
+    uint64_t cause;     /* tells apart the comparisons of expressions, and their directions; else zero */
+    double bend;        /* of the guard's parabola, against its slope; not finite if it has no slope */
 } Crossing;
 
 GuardSearch guard_search_new(const Hooks *hooks);

@@ -196,7 +196,8 @@ static bool has_kept_its_digits(const Reinitialiser *self, Stage stage) {
  * false, with only modes changed, unless this event turns out the same. */
 static bool reinitialise_smoothly(Reinitialiser *self, DampingMemory *memory, const DampingRequest *request) {
     Mna *mna = self->mna;
-    if (memory->smooth_uses-- <= 0 || mna->state->has_pending || self->zeno->count)
+    if (memory->smooth_uses-- <= 0 || mna->state->has_pending || self->zeno->count ||
+        (request->is_foreseen && hooks_have_guards(self->commit->hooks)))
         return false;
     Stage stage = first_stage(self, damping_step(self, SMOOTH_SHARE * mna->half->options->reltol, request));
     mna->now.step = stage.elapsed;
@@ -318,7 +319,7 @@ bool reinitialise(Reinitialiser *self, DampingMemory *memory, DampingRequest req
     Damping damping = find_damping(self, memory, &request);
     if (damping.count) {
         remember(self, memory, &damping, request.may_adapt);
-        if (hasten(self, &damping, &request) && answer_at_once(self, &damping))
+        if (hasten(self, &damping, &request) && !request.is_foreseen && answer_at_once(self, &damping))
             return report_ok(mna->half->report);
     }
     /* The next breakpoint may leave only steps that are too short to solve. It then joins this event. */

@@ -31,6 +31,9 @@ typedef struct {
     double limit;      /* the next breakpoint */
     bool may_adapt;    /* the damping steps' length; otherwise it is a fixed share */
     double to_event;   /* how soon another event is foreseen, or zero if that is not known */
+    /* The event is a crossing that is only known from a parabola, and may lie a little ahead. So a part may
+     * hear of it only at the end of steps that have really been taken. */
+    bool is_foreseen;
 } DampingRequest;
 
 typedef struct {

@@ -11,6 +11,8 @@ static const double AT_THE_END = 0.99;
 /* Of a step: the least that a feature leaves of it at one try. In a loop of high gain a kink bends the
  * expression's own inputs, and on their parabolas it seems to lie at the very start, wherever it is. */
 static const double EARLIEST_CUT = 0.125;
+/* A guard that bends by less is a straight line, as a comparison of the time is. */
+static const double STRAIGHT = 1e-12;
 /* The usual step fades by this much a step. */
 static const double FADING = 0.97;
 
@@ -114,8 +116,8 @@ void step_accept(Stepping *stepping, Trial *trial) {
 
 typedef struct {
     double kept; /* the share of the step */
-    bool is_crossed, is_by_logic;
-    const Guard *guard; /* null for a hook's */
+    bool is_by_logic;
+    Crossing crossing; /* that ends it, if its `at` is finite */
 } Cut;
 
 /* Up to a fraction of the step. Returns the fraction at which the circuit must see a change, or infinity. */
@@ -132,6 +134,7 @@ static Cut cut_at_crossing(Stepping *stepping, const Trial *trial) {
     Integrator *integrator = &stepping->integrator;
     double kept = trial->share, length = trial->attempt.length;
     Crossing crossing = guard_search_run(&stepping->guards, &integrator->x, length);
+    const double bend = crossing.bend;
     if (trial->is_corrected && crossing.at > 0 && crossing.at < NEAR_THE_END)
         kept = smaller(kept, A_LITTLE_PAST * crossing.at);
     if (kept < 1) {
@@ -139,16 +142,17 @@ static Cut cut_at_crossing(Stepping *stepping, const Trial *trial) {
         crossing = isinf(crossing.at) ? crossing
                                       : guard_search_run(&stepping->guards, &integrator->x, kept * length);
     }
+    crossing.bend = bend;
     stepping->state->next_crossing = stepping->mna->state->time + kept * length * crossing.next;
     const double seen_at =
         stepping->mna->logic ? run_logic(stepping->mna, kept * length, smaller(crossing.at, 1)) : INFINITY;
     if (seen_at < INFINITY) {
         integrator_shorten(integrator, seen_at, false);
-        return (Cut){kept * seen_at, .is_by_logic = true};
+        return (Cut){kept * seen_at, true, {INFINITY}};
     }
     if (crossing.at < 1)
         integrator_shorten(integrator, crossing.at, false);
-    return (Cut){kept * smaller(crossing.at, 1), crossing.at <= 1, false, crossing.guard};
+    return (Cut){kept * smaller(crossing.at, 1), false, crossing};
 }
 
 bool step_commit(Stepping *stepping, const Trial *trial) {
@@ -156,7 +160,8 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
     StepState *state = stepping->state;
     Integrator *integrator = &stepping->integrator;
     const double step = trial->attempt.length, end = trial->attempt.end;
-    Cut cut = cut_at_crossing(stepping, trial);
+    const Cut cut = cut_at_crossing(stepping, trial);
+    const bool is_crossed = cut.crossing.at <= 1;
     zeno_note_step(&state->zeno, state->last_step == 0 && !cut.is_by_logic ? cut.kept : 1, DAMPING_SHARE);
     integrands_note_step(&stepping->tolerances.integrands, integrator->x.middle, cut.kept * step);
     gyr_unknown blown_up = tolerances_follow(&stepping->tolerances, integrator->x.end);
@@ -165,25 +170,32 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
         return solver_complain(
             integrator->solver,
             "the solution grows without bound; look for a negative value or for positive feedback");
-    if (!cut.is_crossed)
+    if (!is_crossed)
         *stepping->reinitialiser.lead = 0;
     state->last_step = step;
     state->usual_step = larger(step, FADING * state->usual_step);
     integrator_keep_rate(integrator, integrator->rate_end);
+    /* A guard that is not straight may leave its parabola, and not have crossed yet. A part that was told now
+     * would then be told to go back. So it hears of it from the re-initialisation, which solves for that
+     * instant. */
+    state->crossing_is_foreseen =
+        is_crossed && !(cut.crossing.bend <= STRAIGHT && mna->state->time + cut.kept * step < end);
     /* The hooks may change the modes, and with them the guards. */
-    Guard guard = cut.guard ? *cut.guard : (Guard){0};
+    Guard guard = cut.crossing.guard ? *cut.crossing.guard : (Guard){0};
     if (cut.kept > 0) {
         commit_step(&stepping->commit, &integrator->x,
                     cut.kept < trial->share ? smaller(end, mna->state->time + cut.kept * step) : end);
         flows_copy_charges(&mna->flows, mna->flows.charge, integrator->charge.end);
     }
-    if (cut.is_crossed || cut.kept < 1)
+    if (is_crossed || cut.kept < 1)
         mna_announce(mna, JUMP_OF_RATES, 0);
     if (guard.part && guard.part->api.mode != GYR_FAILED) {
         mna->culprit = guard.part->core.instance;
         mna_set_mode(mna, guard.part, guard.next);
-    } else if (cut.is_crossed) {
+    } else if (is_crossed && !state->crossing_is_foreseen) {
         hooks_answer_guards(stepping->hooks);
+    } else if (cut.crossing.cause) {
+        mna_announce(mna, JUMP_OF_MODES, cut.crossing.cause);
     }
     if (stability_search_is_due(&stepping->stability) && !mna->state->discontinuity.jump)
         stability_search(&stepping->stability, step);
@@ -263,8 +275,9 @@ bool step_reinitialise(Stepping *stepping, double limit, bool may_adapt) {
         to_event = smaller(to_event, logic_next_event(stepping->mna->logic) - stepping->mna->state->time);
     if (!reinitialise(&stepping->reinitialiser, memory,
                       (DampingRequest){step_usual(stepping), stepping->stability.state->shortest_step, limit,
-                                       may_adapt, to_event}))
+                                       may_adapt, to_event, state->crossing_is_foreseen}))
         return false;
+    state->crossing_is_foreseen = false;
     state->last_step = 0;
     warn_of_zeno(stepping);
     /* A part that flips again at once never lets a usual step be taken, so nothing else would lengthen its

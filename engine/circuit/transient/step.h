@@ -22,6 +22,7 @@ typedef struct {
                              first */
     Zeno zeno;
     DampingMemory memory[EVENT_KINDS + 1]; /* by kind, and last for a jump of rates alone */
+    bool crossing_is_foreseen;             /* see DampingRequest */
 } StepState;
 
 typedef struct {
