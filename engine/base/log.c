@@ -1,6 +1,6 @@
 #include "base/log.h"
 
-enum { LOG_BYTES = 1 << 20, FEWEST_SEGMENTS = 32, MOST_SEGMENTS = 2048, RESERVED_EVENTS = 64 };
+enum { LOG_BYTES = 1 << 20, FEWEST_SEGMENTS = 32, MOST_SEGMENTS = 2048, RESERVED_EVENTS = 16 };
 
 Log *log_new(Arena *arena, int track_count) {
     Log *log = NEW(arena, Log, 1);

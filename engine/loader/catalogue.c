@@ -5,10 +5,13 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static bool add_plugin(gyr_catalogue *catalogue, const char *path, GHashTable *seen, Report *report) {
-    char *real = arena_own(catalogue->arena, realpath(path, NULL), free);
-    if (real && !g_hash_table_add(seen, real))
+    struct stat file;
+    if (stat(path, &file) == 0 &&
+        !g_hash_table_add(
+            seen, arena_printf(catalogue->arena, "%ju %ju", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino)))
         return true;
     const gyr_plugin *plugin = shared_object_open(catalogue->arena, path, report);
     if (!plugin)
