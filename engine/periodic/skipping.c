@@ -9,6 +9,8 @@ static const double SHORTEST = 4, LEAST_ROOM = 16;
 /* Of the work of the whole run: what spells that do not pay may waste. Once that is spent, they are held to
  * the second share of the work between them. */
 static const double MOST_WASTE = 0.06, LATER_WASTE = 0.03;
+/* In periods: the shortest run that can afford one spell that fails, which costs about ten. */
+static const double SHORTEST_RUN = 100;
 /* In periods: by how much a spell may fall behind, beside the cost of two Jacobians. */
 static const double MOST_DEBT = 12;
 /* Of the time since the last spell: how long it rests while there is no cycle. */
@@ -130,6 +132,8 @@ static void look(Skipping *self, double time, double until) {
     now->cycle = cycle;
     if (!(cycle.period > 0)) {
         rest_until(self, time + IDLE_SHARE * (time - now->time_then));
+    } else if (until - now->time_begun < SHORTEST_RUN * cycle.period) {
+        rest_until(self, cycle.section.unknown ? time + cycle.period : until);
     } else if (change - time < LEAST_ROOM * cycle.period) {
         rest_until(self, change > time ? change : time + LEAST_ROOM * cycle.period);
     } else if (!prepare(self)) {
