@@ -337,10 +337,10 @@ bool linearise(Lineariser *self, const Period *base, double length, const Linear
 }
 
 /* Each row of J − I is compared in the pivots' sizes, since a slow pivot's is small throughout. */
-bool linearisations_agree(const PeriodMap *map, const Linearisation *a, const Linearisation *b) {
-    static const double ALIKE = 0.03;
-    if (a->count != b->count || memcmp(a->pivot, b->pivot, sizeof(int) * (size_t)a->count) != 0)
-        return false;
+double linearisations_differ_by(const PeriodMap *map, const Linearisation *a, const Linearisation *b) {
+    double most = 0;
+    if (a->situation != b->situation || a->count != b->count || memcmp(a->pivot, b->pivot, sizeof(int) * (size_t)a->count) != 0)
+        return INFINITY;
     for (int i = 0; i < a->count; i++) {
         double size = 0, difference = 0;
         for (int j = 0; j < a->count; j++) {
@@ -348,8 +348,7 @@ bool linearisations_agree(const PeriodMap *map, const Linearisation *a, const Li
             size += scale * fabs(slope - (i == j));
             difference += scale * fabs(slope - b->slope[j][a->pivot[i]]);
         }
-        if (difference > ALIKE * size)
-            return false;
+        most = larger(most, difference / (size + DBL_MIN));
     }
-    return true;
+    return most;
 }

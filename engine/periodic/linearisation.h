@@ -38,8 +38,8 @@ bool linearise(Lineariser *self, const Period *base, double length, const Linear
 
 void lineariser_forget(const Lineariser *self);
 
-/* Whether the pivots act on each other in much the same way in both. */
-bool linearisations_agree(const PeriodMap *map, const Linearisation *a, const Linearisation *b);
+/* The largest share by which the pivots act otherwise on one of them; infinite if they have other pivots. */
+double linearisations_differ_by(const PeriodMap *map, const Linearisation *a, const Linearisation *b);
 
 /* Whether a variable that lasts has moved by this much. */
 bool counts_as_a_move(const PeriodMap *map, const Period *period, int variable, double change);

@@ -14,8 +14,10 @@ static const double MOST_GROWTH = 8, MOST_SHRINKAGE = 0.2, SAFETY = 0.8, ORDER =
 static const double SHRINKAGE_AT_A_BOUNDARY = 0.4, SHRINKAGE_WHEN_OLD = 0.7;
 /* Once the pivots have moved by this share of their sizes, a current has changed by twice that, or the time
  * has doubled, the orbit may have turned unstable or slow. So the Jacobian is found again before the jump is
- * accepted. Each time that it turns out the same, the limits grow by the second factor. */
-static const double TRUSTED_WAY = 0.15, MORE_TRUST = 4;
+ * accepted. */
+static const double TRUSTED_WAY = 0.15;
+/* If it has changed by less than the first share, the limits grow to where it would have changed by that much: by at least the second factor, and at most the third. */
+static const double ALIKE = 0.03, MORE_TRUST = 4, MOST_MORE_TRUST = 16;
 /* A new Jacobian whose first jump lets the next grow by less than this may have kept a column that is stale.
  */
 static const double WELL_SERVED = 1.25;
@@ -134,8 +136,10 @@ static bool linearise_about(const Spell *self, const Period *about, double horiz
 static void adopt_jacobian(Spell *self) {
     Progress *now = &self->now;
     Linearisation *old = self->slopes;
-    now->trust =
-        now->has_jacobian && linearisations_agree(self->map, old, self->spare) ? MORE_TRUST * now->trust : 1;
+    const double change = now->trust > 0 ? linearisations_differ_by(self->map, old, self->spare) : INFINITY,
+                 /* One that is renewed for its jumps' errors has not been tried at the limits. */
+                 growth = now->has_jacobian ? CLAMP(ALIKE / change, MORE_TRUST, MOST_MORE_TRUST) : 1;
+    now->trust = change <= ALIKE ? growth * now->trust : 1;
     self->slopes = self->spare;
     self->spare = old;
     now->has_jacobian = true;
@@ -149,9 +153,9 @@ static bool is_out_of_trust(const Spell *self) {
            self->next->time - self->slopes->time > trust * self->slopes->time || self->defect.lacks_a_pivot;
 }
 
-/* A Jacobian costs a period for each pivot, and a jump two. */
+/* A Jacobian costs a period for each pivot, and a jump two. One that has turned out the same would not help. */
 static bool is_worth_renewing(const Spell *self, double growth) {
-    return growth < 2 && 3 * self->now.jumps_since_jacobian > self->slopes->count;
+    return growth < 2 && self->now.trust == 1 && 3 * self->now.jumps_since_jacobian > self->slopes->count;
 }
 
 /* ---- One jump ---- */
