@@ -169,8 +169,7 @@ static double correct_sums(const Estimate *self) {
         else if (row == map->rows.duration)
             worst = larger(worst, against(correction, UNCORRECTED * reltol * sum));
         else if (gauge && gauge->kind == GAUGE_SUM && gauge->matters_from <= path->base->time)
-            worst = larger(
-                worst, against(correction, IN_A_TOTAL * reltol * (self->count * gauge->size + gauge->bound)));
+            worst = larger(worst, against(correction, IN_A_TOTAL * reltol * self->count * gauge->size));
     }
     return worst;
 }

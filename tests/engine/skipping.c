@@ -157,6 +157,16 @@ TEST(a_spell_goes_on_while_its_periods_grow_dearer) {
         ".meas tran cruise avg speed(w) from=0.8 to=1\n.expect cruise = 855.12 +- 0.1%%\n"));
 }
 
+/* Its current flows for a nanosecond in six microseconds, and follows a small difference of large voltages.
+ */
+TEST(the_rms_of_a_switched_capacitor_s_spikes_is_kept) {
+    compare_runs(
+        "V1 i 0 sin(0.56 0.017 390)\nVa p 0 pulse(0 5 0 1n 1n 2.4u 6u)\nVb q 0 pulse(0 5 3u 1n 1n 2.4u 6u)\n"
+        "S1 i a p 0 s\nS2 a o q 0 s\n.model s sw(ron=100 vt=2.5)\nC1 a 0 10p\nC2 o 0 160p\n"
+        ".tran 60u 30m uic\n.meas tran amps rms i(v1)\n",
+        3e-3);
+}
+
 /* The linear map from before the overshoot knows nothing of the diode, and would ring on through it. */
 TEST(an_overshoot_is_clamped_by_a_diode_that_has_no_guard) {
     compare_runs(

@@ -2,13 +2,13 @@
 
 #include "analysis/measure/meter.h"
 
-/* Of a signal's size: the least that the error in its mean counts against, and that in its swing. */
+/* The least that the error in a signal's mean counts against, as a share of its mean magnitude; and that in
+ * its swing, as a share of its size. */
 static const double LEAST_OF_MEAN = 0.03, LEAST_OF_SWING = 1e-4;
 
-/* A mean's error counts against this share of its size. That in a square need not, since its root halves it.
- */
+/* A mean's error counts against this share of its size. */
 static const double IN_A_MEAN = 0.4;
-/* A jump's error also counts against this share of the sum so far. */
+/* A period's error also counts against this share of its part of the sum so far. */
 static const double OF_THE_PAST = 0.1;
 /* Of its swing: what an extreme counts against if its instant is wanted, since a crest is flat. */
 static const double FOR_AN_INSTANT = 0.01;
@@ -88,21 +88,30 @@ void skipped_meters_begin(const SkippedMeters *self, double time) {
     }
 }
 
+/* Roughly, over one period. It is exact for pulses, whose peak says nothing of it. A size beyond the peak is
+ * that of the terms of a difference. */
+static double area_of_magnitude(const double *own, double duration, double size, double square) {
+    return size > 0 && size <= larger(own[SUMMARY_HIGH], own[SUMMARY_LOW]) ? square / size : duration * size;
+}
+
 static void describe_integral(const Meter *meter, const double *own, double duration, double size,
                               double time, Gauge *gauge) {
     const double from = next_read(meter, time),
                  square = own[SUMMARY_RIPPLE] + own[SUMMARY_INTEGRAL] * own[SUMMARY_INTEGRAL] / duration,
                  of_period = meter->measure->kind == MEASURE_RMS ? sqrt(larger(square, 0) * duration)
                                                                  : fabs(own[SUMMARY_INTEGRAL]),
-                 least = duration * LEAST_OF_MEAN * size, past = OF_THE_PAST * fabs(meter->sum);
+                 least = LEAST_OF_MEAN * area_of_magnitude(own, duration, size, square),
+                 of_span = meter->span > 0 ? OF_THE_PAST * duration / meter->span : 0,
+                 past = of_span * fabs(meter->sum);
     if (!is_open(meter, time)) {
         gauge[SUMMARY_INTEGRAL] = (Gauge){GAUGE_LEVEL, of_period + least, 0, from};
     } else if (meter->measure->kind == MEASURE_RMS) {
-        gauge[SUMMARY_INTEGRAL] = (Gauge){GAUGE_SUM, IN_A_MEAN * (of_period + least),
-                                          IN_A_MEAN * OF_THE_PAST * sqrt(meter->sum * meter->span), from};
-        gauge[SUMMARY_RIPPLE] = (Gauge){GAUGE_SUM, square + least * least / duration, past, from};
+        gauge[SUMMARY_INTEGRAL] = (Gauge){
+            GAUGE_SUM, IN_A_MEAN * (of_period + least + of_span * sqrt(meter->sum * meter->span)), 0, from};
+        gauge[SUMMARY_RIPPLE] =
+            (Gauge){GAUGE_SUM, IN_A_MEAN * (square + least * least / duration + past), 0, from};
     } else {
-        gauge[SUMMARY_INTEGRAL] = (Gauge){GAUGE_SUM, IN_A_MEAN * (of_period + least), IN_A_MEAN * past, from};
+        gauge[SUMMARY_INTEGRAL] = (Gauge){GAUGE_SUM, IN_A_MEAN * (of_period + least + past), 0, from};
     }
 }
 
