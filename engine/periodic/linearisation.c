@@ -339,7 +339,8 @@ bool linearise(Lineariser *self, const Period *base, double length, const Linear
 /* Each row of J − I is compared in the pivots' sizes, since a slow pivot's is small throughout. */
 double linearisations_differ_by(const PeriodMap *map, const Linearisation *a, const Linearisation *b) {
     double most = 0;
-    if (a->situation != b->situation || a->count != b->count || memcmp(a->pivot, b->pivot, sizeof(int) * (size_t)a->count) != 0)
+    if (a->situation != b->situation || a->count != b->count ||
+        memcmp(a->pivot, b->pivot, sizeof(int) * (size_t)a->count) != 0)
         return INFINITY;
     for (int i = 0; i < a->count; i++) {
         double size = 0, difference = 0;

@@ -16,7 +16,8 @@ static const double SHRINKAGE_AT_A_BOUNDARY = 0.4, SHRINKAGE_WHEN_OLD = 0.7;
  * has doubled, the orbit may have turned unstable or slow. So the Jacobian is found again before the jump is
  * accepted. */
 static const double TRUSTED_WAY = 0.15;
-/* If it has changed by less than the first share, the limits grow to where it would have changed by that much: by at least the second factor, and at most the third. */
+/* If it has changed by less than the first share, the limits grow to where it would have changed by that
+ * much: by at least the second factor, and at most the third. */
 static const double ALIKE = 0.03, MORE_TRUST = 4, MOST_MORE_TRUST = 16;
 /* A new Jacobian whose first jump lets the next grow by less than this may have kept a column that is stale.
  */
@@ -138,7 +139,7 @@ static void adopt_jacobian(Spell *self) {
     Linearisation *old = self->slopes;
     const double change = now->trust > 0 ? linearisations_differ_by(self->map, old, self->spare) : INFINITY,
                  /* One that is renewed for its jumps' errors has not been tried at the limits. */
-                 growth = now->has_jacobian ? CLAMP(ALIKE / change, MORE_TRUST, MOST_MORE_TRUST) : 1;
+        growth = now->has_jacobian ? CLAMP(ALIKE / change, MORE_TRUST, MOST_MORE_TRUST) : 1;
     now->trust = change <= ALIKE ? growth * now->trust : 1;
     self->slopes = self->spare;
     self->spare = old;
@@ -153,9 +154,10 @@ static bool is_out_of_trust(const Spell *self) {
            self->next->time - self->slopes->time > trust * self->slopes->time || self->defect.lacks_a_pivot;
 }
 
-/* A Jacobian costs a period for each pivot, and a jump two. One that has turned out the same would not help. */
+/* A Jacobian costs a period for each pivot, and a jump two. A jump that something else has cut short would
+ * gain nothing. */
 static bool is_worth_renewing(const Spell *self, double growth) {
-    return growth < 2 && self->now.trust == 1 && 3 * self->now.jumps_since_jacobian > self->slopes->count;
+    return growth < 2 && 3 * self->now.jumps_since_jacobian > self->slopes->count;
 }
 
 /* ---- One jump ---- */
@@ -259,6 +261,7 @@ static Leap take_jump(Spell *self, double count, double horizon) {
         reject(now, count, error);
         return (Leap){0};
     }
+    const bool was_cut_short = count < floor(now->length);
     const double growth = lengthen(now, count, error);
     const bool renews = is_out_of_trust(self);
     if (renews && !(linearise_about(self, self->next, horizon) && holds_at_the_end(self, count))) {
@@ -269,7 +272,7 @@ static Leap take_jump(Spell *self, double count, double horizon) {
         return (Leap){.has_failed = true};
     if (renews)
         adopt_jacobian(self);
-    now->has_jacobian = !is_worth_renewing(self, growth);
+    now->has_jacobian = was_cut_short || !is_worth_renewing(self, growth);
     return (Leap){count};
 }
 
