@@ -31,6 +31,25 @@ TEST(thirty_cycles_clock_a_counter_thirty_times) {
     }
 }
 
+/* The tank rings about 2 V with Q = 56.9, so 25 of its crests pass 2.5 V. */
+TEST(a_steep_comparator_makes_one_edge_for_each_crest) {
+    const char *const comparators[] = {"Ey y 0 table {v(a)} = (2.4999,0) (2.5001,5)",
+                                       "By y 0 v={2.5+2.5*tanh(1e4*(v(a)-2.5))}"};
+    for (size_t k = 0; k < G_N_ELEMENTS(comparators); k++)
+        run_deck(
+            "V1 i 0 pulse(0 2 0 10p)\nR1 i j 0.122\nL1 j a 7.8u\nC1 a 0 162n\n%s\nRy y 0 1k\n.tran 25u 1.2m\n"
+            ".when {v(y)>2.5} emit up\n.meas tran count events up\n.expect count = 25 +- 0.1\n",
+            comparators[k]);
+}
+
+/* The count is that of the control's rises through 2.5 V, of which one passes it by under 3 mV. */
+TEST(a_narrow_smooth_switch_sees_each_bump_of_its_control) {
+    run_deck(
+        "B1 a 0 v={2.4+sin(2*pi*15.16*time)+0.144*sin(2*pi*769.37*time)}\nVs s 0 5\nS1 s y a 0 narrow\n"
+        ".model narrow vswitch(von=2.5001 voff=2.4999 ron=1m roff=1e9)\nRy y 0 1k\n.tran 5.277m 263.85m\n"
+        ".when {v(y)>2.5} emit up\n.meas tran count events up\n.expect count = 19 +- 0.1\n");
+}
+
 TEST(a_sine_fires_a_monostable_once_a_cycle) {
     run_deck("V1 in 0 sin(0 3 1k)\nX1 out one_shot trigger={1-v(in)} width=0.1m\n.tran 2u 40m\n"
              ".meas tran mean avg v(out)\n.expect mean = 0.1 +- 0.1%%\n");

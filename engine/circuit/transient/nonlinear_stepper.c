@@ -12,6 +12,9 @@ static const double NO_GAIN = 0.85;
 /* In shortest steps. A fold that remains at this length has no capacitance, and no step resolves it. */
 static const double LEAST_AT_A_FOLD = 1e3;
 
+/* In steps: a point that lies further behind says nothing of a jump at the start of this one. */
+static const double FAR_BEHIND = 64;
+
 /* Where a signal saturates, its parabola overshoots by up to this many times what its bending suggests. A
  * true peak has next to no bending, so it costs nothing. */
 static const double WORSE_AT_A_KNEE = 32;
@@ -73,12 +76,12 @@ static double overshoot_error(const Points *x, int k) {
 }
 
 /* A flow can bend an unknown that stores nothing, which the estimate cannot see. So the parabola through this
- * step is compared with the point before it or, after a re-initialisation, with a straight line. */
+ * step is compared with the point before it or, if there is none near, with a straight line. */
 static void add_bending_error(const NonlinearStepper *self, double step) {
     const Stepping *stepping = self->stepper.stepping;
     const Points *x = &stepping->integrator.x;
     const double *estimate = stepping->integrator.estimate;
-    double back = -stepping->state->last_step / step;
+    double back = stepping->state->last_step < FAR_BEHIND * step ? -stepping->state->last_step / step : 0;
     Blend behind = blend_at(back);
     double weight = back < 0 ? -0.04 / (back * (back - GYR_MIDDLE) * (back - 1)) : 0.02;
     for (int k = 1, count = stepping->mna->network.size; k < count; k++) {

@@ -23,6 +23,8 @@ static double evaluate_at(const Flows *flows, Part *part, const Points *x, doubl
 static double hidden_peak_of(const Tolerances *tolerances, Part *part, const Points *x) {
     const Mna *mna = tolerances->mna;
     const Flows *flows = &mna->flows;
+    /* Any other part may switch on or off within microvolts. */
+    const bool is_semiconductor = part->core.device->flags & GYR_MAY_BYPASS;
     for (int k = part->first_control; k < part->first_control + part->control_count; k++) {
         gyr_trace trace = control_trace(x, flows->ends[k]);
         if (!(trace.slope * (trace.slope + 2 * trace.curve) < 0))
@@ -31,14 +33,15 @@ static double hidden_peak_of(const Tolerances *tolerances, Part *part, const Poi
                                                        : turn < (1 + GYR_MIDDLE) / 2 ? GYR_MIDDLE
                                                                                      : 1;
         if (fabs(trace.curve) * (turn - nearest) * (turn - nearest) <
-            LEAST_OVERSHOOT * mna->half->options->vntol)
+            (is_semiconductor ? LEAST_OVERSHOOT : 1) * mna->half->options->vntol)
             continue;
         double at_turn = evaluate_at(flows, part, x, turn), at_nearest = evaluate_at(flows, part, x, nearest);
         if (nearest != 1)
             evaluate_at(flows, part, x, 1);
-        if (at_turn >
-            (1 + HIDDEN_SHARE) * at_nearest +
-                tolerances_current_floor(tolerances, MAX(flows->ends[k].plus, flows->ends[k].minus)))
+        const double more = is_semiconductor ? at_turn : larger(at_turn, at_nearest),
+                     less = is_semiconductor ? at_nearest : smaller(at_turn, at_nearest);
+        if (more > (1 + HIDDEN_SHARE) * less +
+                       tolerances_current_floor(tolerances, MAX(flows->ends[k].plus, flows->ends[k].minus)))
             return turn;
     }
     return 1;
