@@ -217,7 +217,9 @@ bool step_reject(Stepping *stepping, const Trial *trial) {
     }
     if (!report_ok(mna->half->report) || state->control.step >= shortest_step(mna))
         return report_ok(mna->half->report);
-    /* A jump that no guard announces shrinks the step without end. Backward Euler crosses it. */
+    /* A jump that no guard announces shrinks the step without end. Backward Euler crosses it. In so short a
+     * step, the little by which the charges differ from the solution's would show as a spike of current. */
+    mna->state->charges_moved = true;
     mna_announce(mna, JUMP_OF_RATES, 0);
     state->control.step = zeno_stall(&state->zeno, shortest_step(mna));
     if (state->control.step == 0)
