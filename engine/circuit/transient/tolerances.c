@@ -16,6 +16,9 @@ static const double NOISE_SIEMENS = 1e-10;
 static const double FADING = 0.97;
 /* The same for a signal that is read at single instants. It is as fast as a decay that the steps resolve. */
 static const double FAST_FADING = 0.5;
+/* The same for a signal that is averaged. A surge then excuses no error in the next period, nor a spike any
+ * in its tail. */
+static const double FADING_OF_A_MEAN = 0.8;
 /* V: kT/q at room temperature, the least scale on which a semiconductor's flows bend. */
 static const double JUNCTION_SCALE = 0.026;
 /* Of the largest current: a residual in a flow that need not hold Newton's method up. */
@@ -76,6 +79,8 @@ static double *find_fading(const Mna *mna) {
     EACH (const Signal, signal, mna->half->model->logged[CIRCUIT_TRACK])
         if (signal->detail == DETAIL_INSTANTS)
             fading[network_unknown_of(&mna->network, signal)] = FAST_FADING;
+        else if (signal->detail == DETAIL_MEAN || signal->detail == DETAIL_SQUARE)
+            fading[network_unknown_of(&mna->network, signal)] = FADING_OF_A_MEAN;
     return fading;
 }
 
@@ -253,7 +258,6 @@ gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
         tolerances->accuracy.bypass_voltage = bypass_voltage(
             mna->half->options, unread_currents_list(&mna->network, tolerances->unread, tolerances->summed));
     }
-    integrands_clip(&tolerances->integrands, x, tolerances->high, tolerances->low);
     for (int k = 0; k < tolerances->group_count; k++)
         follow_memory(&tolerances->groups[k], mna->half->options->reltol);
     for (int k = 0; k < tolerances->run_count; k++)
