@@ -4,7 +4,7 @@
 "use strict";
 
 /**
- * @typedef {{name: string, unit: string, share: number, turns: boolean, correlation: number,
+ * @typedef {{name: string, unit: string, share: number, peak: boolean, trough: boolean, correlation: number,
  *            share_interval?: number[], correlation_interval?: number[]}} Cause
  * @typedef {{name: string, unit: string, count: number, mean: number, deviation: number, least: number, most: number,
  *            least_in: number, most_in: number, limits: (number | null)[], passing: number[], failing: number[],
@@ -12,6 +12,8 @@
  */
 
 const CHART = {width: 520, height: 200, left: 76, right: 484, top: 14, bottom: 166};
+/** The height of the row, between a plot and its axis, for the runs that have no measurement. */
+const RUG = 18;
 const LIMIT_LINE = {stroke: "#1c2430", "stroke-dasharray": "5 3", class: "limit"};
 
 /** @param {Element} parent @param {string} tag @param {Record<string, string | number>} attributes */
@@ -32,13 +34,13 @@ function ticksFor(values, finest = 0) {
 }
 
 /** @param {Element} parent @param {{ticks: number[], unit: string}} across @param {{ticks: number[], unit: string}} up
- * @param {string} title @param {string[][]} key each entry's text and colour */
-function addChart(parent, across, up, title, key) {
+ * @param {string} title @param {string[][]} key each entry's text and colour @param {number} [rug] the height to leave free above the axis */
+function addChart(parent, across, up, title, key, rug = 0) {
   const {width, height, left, right, top, bottom} = CHART, figure = addTo(parent, "div");
   const svg = addShape(figure, "svg", {viewBox: `0 0 ${width} ${height}`}), entries = addTo(figure, "div", "", "key");
   const scale = (/** @type {number[]} */ ticks, /** @type {number} */ from, /** @type {number} */ to) =>
     (/** @type {number} */ value) => from + (value - ticks[0]) / (ticks[ticks.length - 1] - ticks[0]) * (to - from);
-  const x = scale(across.ticks, left, right), y = scale(up.ticks, bottom, top);
+  const x = scale(across.ticks, left, right), y = scale(up.ticks, bottom - rug, top);
   for (const tick of up.ticks) {
     addShape(svg, "line", {x1: left, x2: right, y1: y(tick), y2: y(tick), stroke: "#e2e6ec"});
     addShape(svg, "text", {x: left - 6, y: y(tick) + 4, "text-anchor": "end"}, withUnit(tick, up.unit, 9));
@@ -77,15 +79,21 @@ function addHistogram(parent, spread) {
 function addScatter(parent, spread) {
   const {name, unit, least, most, causes, family} = spread, limits = limitsOf(spread);
   const points = spread.points.filter(([cause]) => cause !== null).sort((a, b) => a[0] - b[0]);
+  const measured = points.filter(([, value]) => value !== null), missing = points.filter(([, value]) => value === null);
   const levels = family ? family.levels.map((level) => `● ${family.name} = ${withUnit(level, family.unit)}`) : ["● passed"];
   const {svg, x, y} = addChart(parent, {ticks: ticksFor(points.map(([cause]) => cause)), unit: causes[0].unit}, {ticks: ticksFor([least, most, ...limits.drawn]), unit},
-    `${name} against ${causes[0].name}`, [...levels.map((text, level) => [text, colourAt(level)]), ["○ failed", FAILING], ...limits.key]);
+    `${name} against ${causes[0].name}`, [...levels.map((text, level) => [text, colourAt(level)]), ["○ failed", FAILING],
+      ...missing.length > 0 ? [["× not measured", FAILING]] : [], ...limits.key], missing.length > 0 ? RUG : 0);
+  if (missing.length > 0) addShape(svg, "text", {x: CHART.left - 6, y: CHART.bottom, "text-anchor": "end"}, "no value");
+  for (const [cause, , , level] of missing) {
+    addShape(svg, "path", {d: `M${x(cause) - 3} ${CHART.bottom - 7}l6 6m0 -6l-6 6`, stroke: family && level >= 0 ? colourAt(level) : FAILING, class: "missing"});
+  }
   const causeValues = new Set(points.map(([cause]) => cause));
   if (family && causeValues.size * levels.length === points.length) {
     levels.forEach((_, level) => addShape(svg, "polyline", {fill: "none", stroke: colourAt(level),
-      points: points.filter((point) => point[3] === level).map(([cause, value]) => `${x(cause)},${y(value)}`).join(" ")}));
+      points: measured.filter((point) => point[3] === level).map(([cause, value]) => `${x(cause)},${y(value)}`).join(" ")}));
   }
-  for (const [cause, value, passed, level] of points) {
+  for (const [cause, value, passed, level] of measured) {
     const fill = passed || family ? colourAt(level) : "none";
     addShape(svg, "circle", {cx: x(cause), cy: y(value), r: passed ? 2.4 : 3, fill, stroke: passed ? "none" : FAILING, opacity: 0.75});
   }

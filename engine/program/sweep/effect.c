@@ -91,7 +91,7 @@ static bool stands_out(const Moments *groups, int middle, int first, int end, do
 
 /* It compares the means of the partial residuals, in groups around the knots. The curve itself will not do,
  * since a spline overshoots beside a jump. */
-static bool turns(const Split *split, const Spline *spline, const double *varied, const double *curve) {
+static unsigned turns(const Split *split, const Spline *spline, const double *varied, const double *curve) {
     /* Few runs get few groups, so that each has several. */
     const size_t count = split->runs->count, stride = split->runs->is_exact ? 1 : count < 40 ? 4 : 2;
     Moments groups[GROUPS] = {0};
@@ -100,12 +100,13 @@ static bool turns(const Split *split, const Spline *spline, const double *varied
                     curve[run] + split->residuals[run]);
     const double variance =
         fmax(split->runs->is_exact ? 0 : split->scatter, NEGLIGIBLE_SHARE * split->variance);
+    unsigned found = 0;
     for (int middle = 1; middle < GROUPS - 1; middle++)
         for (int sign = -1; sign <= 1 && groups[middle].count > 0; sign += 2)
             if (stands_out(groups, middle, 0, middle, sign, variance) &&
                 stands_out(groups, middle, middle + 1, GROUPS, sign, variance))
-                return true;
-    return false;
+                found |= sign > 0 ? TURN_PEAK : TURN_TROUGH;
+    return found;
 }
 
 static int compare_effects(const void *a, const void *b) {

@@ -7,9 +7,11 @@
 #include "program/sweep/additive_model.h"
 #include "program/sweep/statistics.h"
 
+enum { TURN_PEAK = 1, TURN_TROUGH = 2 };
+
 typedef struct {
     size_t varied;
-    bool turns;         /* the measurement both rises and falls with the value */
+    unsigned turns;     /* the TURN_ flags of its curve, which has none if it is monotonic */
     double share;       /* of the measurement's variance */
     double correlation; /* with what the other values have by chance in common with this one taken out */
     Interval share_interval, correlation_interval;

@@ -38,11 +38,20 @@ function addShare(table, [name, correlation, interval], share, colour) {
   Object.assign(addTo(addTo(row, "td", "", "wide"), "div", "", "meter").style, {width: `${100 * share}%`, background: colour});
 }
 
+/** What the measurement does as the value grows.
+ * @param {Cause} cause */
+function courseText({peak, trough, correlation}) {
+  if (peak && trough) return "goes up and down";
+  if (peak || trough) return peak ? "rises and then falls" : "falls and then rises";
+  return correlation > 0 ? "rises" : "falls";
+}
+
 /** @param {Element} table @param {Cause[]} causes */
 function addCauses(table, causes) {
   const within = (/** @type {number[] | undefined} */ interval, /** @type {(end: number) => string} */ text) => interval ? `(${interval.map(text).join(" to ")})` : "";
-  for (const {name, share, turns, correlation, share_interval: shares, correlation_interval: correlations} of causes) {
-    addShare(table, [`${turns ? "rises and falls" : correlation > 0 ? "rises" : "falls"} with ${name}`,
+  for (const cause of causes) {
+    const {name, share, correlation, share_interval: shares, correlation_interval: correlations} = cause, turns = cause.peak || cause.trough;
+    addShare(table, [`${courseText(cause)} with ${name}`,
       turns ? "not monotonic" : `correlation ${correlation.toFixed(2)} ${within(correlations, (end) => end.toFixed(2))}`, within(shares, shareText)],
     share, PALETTE[turns ? 3 : correlation > 0 ? 2 : 1]);
   }
@@ -57,7 +66,8 @@ function addSpread(spread, runs) {
   addTo(addTo(section, "h2", spread.name), "small", spread.count === 0 ? "never measured"
     : `mean ${shown(spread.mean)}, deviation ${deviation}, from ${shown(spread.least)} (run ${spread.least_in}) to ${shown(spread.most)} (run ${spread.most_in})`);
   if (spread.count > 0 && spread.count < runs) {
-    addTo(addTo(section, "div", "", "omitted"), "p", `All this is only of the ${spread.count} runs in which it could be measured.`);
+    addTo(addTo(section, "div", "", "omitted"), "p", `These figures are only of the ${spread.count} runs in which it could be measured.` +
+      (spread.points.length > 0 ? ` The others are marked × along the axis of ${spread.causes[0].name}.` : ""));
   }
   const pair = addTo(section, "div", "", "pair"), table = addTo(section, "table");
   if (spread.count > 0) addHistogram(pair, spread);

@@ -12,9 +12,10 @@ static json_t *causes_json(const Tally *tally, const Spread *spread) {
     for (const Effect *cause = spread->causes; cause < spread->causes + spread->cause_count; cause++)
         json_array_append_new(
             causes,
-            json_pack("{ss ss so sb so so* so*}", "name", tally_varied_name(tally, cause->varied), "unit",
-                      tally_varied_unit(tally, cause->varied), "share", json_finite(cause->share), "turns",
-                      cause->turns, "correlation", json_finite(cause->correlation), "share_interval",
+            json_pack("{ss ss so sb sb so so* so*}", "name", tally_varied_name(tally, cause->varied), "unit",
+                      tally_varied_unit(tally, cause->varied), "share", json_finite(cause->share), "peak",
+                      (cause->turns & TURN_PEAK) != 0, "trough", (cause->turns & TURN_TROUGH) != 0,
+                      "correlation", json_finite(cause->correlation), "share_interval",
                       tally->is_random ? interval_json(cause->share_interval) : NULL, "correlation_interval",
                       tally->is_random ? interval_json(cause->correlation_interval) : NULL));
     return causes;

@@ -110,17 +110,16 @@ static void plot_row(Tally *tally, const Row *row) {
     for (size_t k = 0; k < tally->measured; k++) {
         Spread *spread = &tally->spreads[k];
         double value = row->measured[k], span = spread->most - spread->least;
-        if (isnan(value))
-            continue;
-        spread->bins[!row->passed]
-                    [span > 0 ? MIN((int)(BINS * (value - spread->least) / span), BINS - 1) : 0]++;
+        if (!isnan(value))
+            spread->bins[!row->passed]
+                        [span > 0 ? MIN((int)(BINS * (value - spread->least) / span), BINS - 1) : 0]++;
         if (is_shown && spread->cause_count)
-            json_array_append_new(
-                spread->points,
-                json_pack("[of bi]", json_finite(row->varied[spread->causes[0].varied]), value, row->passed,
-                          spread->family < 0
-                              ? 0
-                              : levels_find(&tally->levels[spread->family], row->varied[spread->family])));
+            json_array_append_new(spread->points,
+                                  json_pack("[oo bi]", json_finite(row->varied[spread->causes[0].varied]),
+                                            json_finite(value), row->passed,
+                                            spread->family < 0 ? 0
+                                                               : levels_find(&tally->levels[spread->family],
+                                                                             row->varied[spread->family])));
     }
 }
 

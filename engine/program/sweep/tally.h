@@ -22,8 +22,9 @@ typedef struct {
     double bins[2][BINS];  /* of the runs that passed, and of the others */
     Effect causes[CAUSES]; /* the strongest first */
     int cause_count;
-    int family;     /* a second cause with a few levels, which each make a curve; or −1 */
-    json_t *points; /* the first cause, the measurement, whether the run passed, and the family's level */
+    int family; /* a second cause with a few levels, which each make a curve; or −1 */
+    /* By run: the first cause, the measurement or null, whether it passed, and the family's level. */
+    json_t *points;
 } Spread;
 
 typedef struct {

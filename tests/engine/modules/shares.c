@@ -81,7 +81,7 @@ static Outcome sweep_often(const Function *function, size_t count) {
             const double index = function->index[effect->varied];
             sum += effect->share;
             outcome.named[effect->varied] += 1.0 / sweeps;
-            outcome.turned[effect->varied] += effect->turns / (double)sweeps;
+            outcome.turned[effect->varied] += (effect->turns != 0) / (double)sweeps;
             outcome.error += pow(effect->share - index, 2);
             outcome.covered += effect->share_interval.low <= index && index <= effect->share_interval.high;
         }
@@ -139,7 +139,7 @@ TEST(steps_give_the_exact_shares) {
     assert_near(effects[0].share, 18 / 28.0, 1e-12);
     assert_near(effects[1].share, 6 / 28.0, 1e-12);
     assert_near(effects[1].correlation, sqrt(6 / 28.0), 1e-12);
-    ck_assert(effects[0].varied == 1 && effects[0].turns && !effects[1].turns);
+    ck_assert(effects[0].varied == 1 && effects[0].turns == TURN_TROUGH && !effects[1].turns);
 }
 
 /* With 2 and n degrees of freedom the chance is (1 + 2·F/n)^(−n/2), and with 1 and 1 it is Cauchy's. */
