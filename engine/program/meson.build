@@ -75,6 +75,7 @@ program_sources = statistics_sources + files(
 subdir('fmu')
 
 page_files = files(
+  'common/band_reading.js',
   'common/bands.js',
   'common/captions.js',
   'common/colours.js',

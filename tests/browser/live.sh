@@ -52,7 +52,7 @@ deck limits 'Limits' '.param r=1 v=1' 'Xa a torque value=1' 'Xs a shaft J=1 damp
     '.slider v 0 10' '.slider xb.limit 40 100' '.slider r 0 1.5' '.save v(p)' '.at 0.2 set v=3' '.tran 1m 1'
 live "$scratch/limits.cir"
 expect 'a slider follows the actions of the netlist' 'setting("v") === 3 && shown("xb.limit") === "none"'
-expect 'a slider that is cut short says why' 'text("#clipped") === "r goes from 0 to 1, since the parts refuse the rest of 0 to 1.5."'
+expect 'a slider that is cut short says why' 'text("#clipped") === "The parts need r to be at most 1, so its slider goes from 0 to 1."'
 expect 'a key says what it does, apart from the present value' '/holds v at 5 V\s+now 3 V/.test(text("#keys"))'
 key keyDown b
 expect 'a key sets a parameter that has no default' 'setting("xb.limit") === 50'
@@ -69,6 +69,18 @@ visit "$address"
 expect 'and is let go by a reload' 'near(reading("v(p)"), 7, 0.3) && !all("kbd.down")[0]'
 key keyUp v
 end_live limits
+
+# The stop falls within a slice, in which the ramp rises by 1.7 V.
+deck last 'Last' '.param r=3' 'V1 a 0 pwl(0 0 1 1000)' 'Xm a 0 w dc_motor R={r} L=1m Ke=0.02 RotorInertia=1' '.slider r -1 10' \
+    '.save v(a)' '.when v(a) > 301.2 stop' '.tran 1m 1 uic'
+live "$scratch/last.cir"
+expect 'a value that need only be positive is said to' \
+    'text("#clipped") === "The parts need r to be above 0 Ω, so its slider goes from 30 mΩ to 10 Ω."'
+expect 'an ended run shows its last state' 'gauge("v(a)") === 301.2 && reading("v(a)") === 301.2 && near(place("A"), 0.3012, 1e-5)'
+click '#restart'
+perform 'tell("pause", {value: 1})'
+expect 'and so does a paused one' 'text("#pause") === "Run" && near(gauge("v(a)"), 1000 * place("A"), 0.06)'
+end_live last
 
 # Each slice spans five periods of a ripple of 0.1 %, over a slow rise.
 deck ripple 'Ripple' 'V1 a b sin(20 0.01 3k)' 'V2 b 0 pwl(0 0 100 1)' 'R1 a 0 1' '.save v(a)' '.at 1 stop' '.tran 1m 1'
@@ -122,6 +134,7 @@ expect 'it starts again in neutral' 'setting("lever") === 0'
 click '#pause'
 click '#sliders input' 0.66
 expect 'a refused shift says what to do' '/refuse.*move the lever again/.test(text("#latest")) && gauge("@xcar[engaged]") === 0'
+expect 'beside the view, and not over it' 'isAboveTheFold("#latest, #view") && !overlap("#latest, #view")'
 end_live refused
 viewport 1280 800
 
@@ -134,7 +147,7 @@ screenshot bicycle
 key keyUp '\uE013'
 key keyDown '\uE015'
 expect 'with no foot down, braking ends in a fall, on the ground, and the page says how to go on' \
-    'text("#latest").includes("fell") && /: fell. Press Start again/.test(text("#notice")) && Math.abs(gauge("@xb[lean]")) < 1.21'
+    'text("#latest").includes("fell") && /: fell. Press Start again/.test(text("#notice")) && Math.abs(gauge("@xb[lean]")) === 1.2'
 key keyUp '\uE012'
 key keyUp '\uE015'
 screenshot fallen

@@ -13,6 +13,8 @@ expect 'what broke stands beside the verdict' \
 expect 'measurements have units' '/strips\s+74.\d+ ms/.test(text("#measurements"))'
 expect 'a failed gear is red' 'painted("#view canvas", isRed).length > 200'
 expect 'no label covers another' 'text(".label:not([hidden])").includes("xslow") && !overlap(".label")'
+expect 'parts of one name are told apart by their subcircuits' \
+    'text(".label:not([hidden])").includes("xdirect.xslow") && new Set(all(".label").map((label) => label.textContent)).size === all(".label").length'
 expect 'events are named above the curves' 'text(".captions").includes("fail") && !overlap(".captions span, .graph")'
 screenshot report
 click '#broken'
@@ -54,6 +56,21 @@ for frequency in 490 1900; do
     leave "ripple-$frequency"
 done
 
+# A triangle from 1 V to 2 V, with a period of one and a half slices, and then of six.
+for period in 1 4; do
+    deck triangle 'Triangle' "V1 a 0 pwl(0 1 {${period}m/2} 2 ${period}m 1) r=0" 'R1 a 0 1' '.save v(a)' '.tran 1m 8'
+    report "$scratch/triangle.cir"
+    for share in 0.3 0.41 0.52 0.63; do
+        click .plot $share
+        expect "a steady ripple of $period ms reads as the edges of its band" 'legends("v(a)")[0] === "1 to 2 V" && !text(".caveat")'
+    done
+    shift_click .plot 0.8
+    expect 'and the difference follows' 'legends("v(a)")[0].endsWith("Δ -1 to 1 V")'
+    for _ in 1 2 3; do mouse 'pointOn(".plot", 0.5)' down 'pointOn(".plot", 0.58)' up; done
+    expect 'a view finer than the slices says so, and what to do' '/slices of 667 µs.*start time [\d.]+ s and the stop time/.test(text(".caveat"))'
+    leave "deep-$period"
+done
+
 deck ac '<img src=x onerror="alert(1)">' 'V1 <b> 0 ac 1' 'R1 <b> out 1k' 'C1 out 0 1u' '.ac dec 40 1 1meg'
 report "$scratch/ac.cir"
 expect 'names stay text' 'document.title.startsWith("<img") && !document.querySelector("img, .legend b")'
@@ -75,7 +92,14 @@ perform 'all(".plot")[0].scrollIntoView({block: "center"}), window.stood = point
 shift_click .plot
 expect 'a second cursor leaves the plot under the pointer, whose place is still shown' \
     'place("B") > 1 && place("pointer") === place("B") && near(pointOn(".plot").y, stood, 1)'
-leave ladder
+expect 'long legends leave gain and phase on one screen' '(scrollTo(0, 0), isAboveTheFold(".plot:nth-child(-n+7)"))'
+screenshot ladder
+viewport 1366 650
+expect 'and on a low one' '(scrollTo(0, 0), isAboveTheFold(".plot:nth-child(-n+7)"))'
+perform 'all(".legend")[0].scrollTop = 200'
+expect 'their legends scroll together' 'all(".legend")[1].scrollTop === 200'
+leave ladder-low
+viewport 1280 800
 
 deck nested 'Nested' 'V1 a 0 1' 'R1 a 0 1' '.dc V1 0 4 1 R1.R 1 2 1' '.save i(v1)'
 report "$scratch/nested.cir"

@@ -1,8 +1,9 @@
-/* Draws and reads a signal that is known by its least and its greatest value in each slice of time. */
-/* exported drawBand, readBand */
+/* Draws a signal that is known by its least and its greatest value in each slice of time. */
+/* exported drawBand */
 "use strict";
 
-/** @typedef {{start: number, slice: number, bounds: ArrayLike<number>}} Band the bounds are pairs, by slice */
+/** The bounds are pairs, by slice. A run that stands still has a `last` instant, at which its last slice is cut short.
+ * @typedef {{start: number, slice: number, bounds: ArrayLike<number>, last?: {time: number, value: number}}} Band */
 
 /** Pixels. A ripple with a shorter period would beat against the pixels, so it is drawn as its envelope. */
 const FINEST_RIPPLE = 6;
@@ -53,7 +54,7 @@ function closing(values, radius, outer, inner) {
 }
 
 /** A plotter for dygraphs. The band is a line where its bounds are close.
- * @param {any} drawing */
+ * @param {any} drawing @returns {number} the radius of the closing that it was drawn with, in columns */
 function drawBand(drawing) {
   const columns = columnsOf(drawing), context = drawing.drawingContext;
   // A period of one to three slices beats against the slices themselves, which shows once a column holds only a few.
@@ -69,20 +70,5 @@ function drawBand(drawing) {
   context.fill();
   context.globalAlpha = 1;
   context.stroke();
-}
-
-/** One value where the signal runs straight through its slice, and else the bounds of the slice.
- * @param {Band} band @param {number} time @returns {Reading} */
-function readBand({start, slice, bounds}, time) {
-  const count = bounds.length / 2, place = (time - start) / slice;
-  if (!(count > 0 && place > -1 && place < count + 2)) return [NaN, NaN];
-  const within = (/** @type {number} */ index) => Math.max(0, Math.min(index, count - 1));
-  const middle = (/** @type {number} */ index) => (bounds[2 * index] + bounds[2 * index + 1]) / 2;
-  const own = within(Math.floor(place)), before = within(own - 1), after = within(own + 1);
-  const low = bounds[2 * own], high = bounds[2 * own + 1], slope = (middle(after) - middle(before)) / (after - before) || 0;
-  const overlapWith = (/** @type {number} */ index) => index === own ? 0 : Math.min(high, bounds[2 * index + 1]) - Math.max(low, bounds[2 * index]);
-  // A ramp spans its slope, and a jump twice the slope that its neighbours give. A ripple overlaps its neighbours.
-  if (high - low > 1.5 * Math.abs(slope) || Math.max(overlapWith(before), overlapWith(after)) > (high - low) / 4) return [low, high];
-  const share = Math.max(0, Math.min(place - own, 1)), value = low + (high - low) * (slope < 0 ? 1 - share : share);
-  return [value, value];
+  return radius;
 }

@@ -16,6 +16,14 @@ class Legend {
     });
   }
 
+  /** Keeps the same curves in sight in both.
+   * @param {Legend} other */
+  scrollWith(other) {
+    for (const [leader, follower] of [[this.element, other.element], [other.element, this.element]]) {
+      leader.onscroll = () => { follower.scrollTop = leader.scrollTop; };
+    }
+  }
+
   /** @param {number} curve @param {Reading} a @param {Reading | null} b @param {number} finest the least range that the plot shows */
   show(curve, a, b, finest) {
     const text = (/** @type {Reading} */ reading) => rangeText(reading, this.unit, finest) || "–";

@@ -10,6 +10,12 @@ class Readout {
     const bar = addTo(parent, "div", "", "readout"), places = addTo(bar, "div", "", "places");
     this.lines = [addTo(places, "div"), addTo(places, "div")];
     this.button = Object.assign(addTo(bar, "button", "", "second"), {onclick: toggleSecond});
+    this.caveat = addTo(bar, "div", "", "caveat");
+  }
+
+  /** @param {string} text which may be empty */
+  warn(text) {
+    if (this.caveat.textContent !== text) this.caveat.textContent = text;
   }
 
   /** The places at which the legends are read are in bold.

@@ -100,10 +100,16 @@ class Scope {
     this.refresh();
   }
 
+  /** What the reader must know about the present view, or nothing. */
+  caveat() {
+    return "";
+  }
+
   /** With one cursor the values follow the pointer while it is over a plot. That plot stays put, even if the legends above it grow. */
   refresh() {
     const {cursor, second, pointer, pointedAt} = this, top = pointedAt ? pointedAt.getBoundingClientRect().top : 0;
     this.readout.show(cursor, second, pointer);
+    this.readout.warn(this.caveat());
     this.element.classList.toggle("two", second !== null);
     for (const {plot, lines} of this.plots) {
       plot.showValues(pointer !== null && second === null ? pointer : cursor, second);

@@ -1,7 +1,10 @@
 /* A scope for a transient: a plot for each group of signals, or else for each unit, with the events marked. */
-/* global Scope, drawBand, readBand, markEvents */
+/* global Scope, drawBand, readBand, markEvents, withUnit */
 /* exported TimeScope */
 "use strict";
+
+/** Pixels. A wider slice shows as a shape of its own, which the signal does not have. */
+const WIDEST_SLICE = 3;
 
 class TimeScope extends Scope {
   /** @param {Element} parent @param {Signal[]} signals */
@@ -11,6 +14,8 @@ class TimeScope extends Scope {
     this.events = [];
     /** @type {Band[]} by signal */
     this.bands = signals.map(() => ({start: 0, slice: 1, bounds: []}));
+    /** By signal: the radius of the closing that it was last drawn with. */
+    this.radii = signals.map(() => 0);
     /** @type {Map<string, number[]>} */
     const groups = new Map();
     signals.forEach(({group, unit, name}, index) => {
@@ -19,11 +24,32 @@ class TimeScope extends Scope {
     });
     this.groups = [...groups.values()];
     this.groups.forEach((group, nth) => {
+      const plotter = (/** @type {any} */ drawing) => { this.radii[group[drawing.dygraph.indexFromSetName(drawing.setName) - 1]] = drawBand(drawing); };
       const plot = this.add(group.map((index) => signals[index]), [[0, ...group.map(() => [0, 0, 0])]],
-        (curve, time) => readBand(this.bands[group[curve]], time), {customBars: true, plotter: drawBand});
+        (curve, time) => this.read(group[curve], time), {customBars: true, plotter});
       plot.mark((context, graph) => markEvents(this.events, context, graph), nth === 0);
     });
     this.element.hidden = signals.length === 0;
+  }
+
+  /** The times at the ends of the view, and the time that one pixel spans. */
+  view() {
+    const {graph} = this.plots[0].plot, [from, to] = graph.xAxisRange();
+    return {from, to, pixel: (to - from) / Math.max(graph.getArea().w, 1)};
+  }
+
+  /** @param {number} signal @param {number} time */
+  read(signal, time) {
+    return readBand(this.bands[signal], time, this.view().pixel, this.radii[signal]);
+  }
+
+  caveat() {
+    if (this.bands.every(({bounds}) => bounds.length === 0)) return "";
+    const {from, to, pixel} = this.view(), slice = Math.max(...this.bands.map((band) => band.slice));
+    if (!(pixel > 0 && slice > WIDEST_SLICE * pixel)) return "";
+    const digits = Math.max(3, Math.min(Math.ceil(Math.log10(Math.abs(to) / (to - from))) + 2, 12));
+    return `This view is finer than the stored slices of ${withUnit(slice, "s", 3)}, which keep only their least and greatest values. ` +
+      `To see more, make a report whose .tran has the start time ${withUnit(Math.max(from, 0), "s", digits)} and the stop time ${withUnit(to, "s", digits)}.`;
   }
 
   /** A row for the middle of each slice. Runs of different lengths have different slices, and gaps at the others'.

@@ -3,13 +3,23 @@
 /* exported Controls */
 "use strict";
 
-/** @typedef {{kind: string, name: string, key: string, unit: string, low: number, high: number, value: number, asked?: number[]}} Control */
+/** @typedef {{kind: string, name: string, key: string, unit: string, low: number, high: number, value: number,
+ *             clipped: boolean, limits: {value: number | null, open: boolean}[]}} Control */
 /** @typedef {{value: number | null, down: boolean}} ControlState the value is null for a limit that is not set */
 
 /** @type {Record<string, string>} */
 const KEY_SIGNS = {left: "←", right: "→", up: "↑", down: "↓"};
 /** Milliseconds between the reminders that a key is still down. */
 const REMINDER = 300;
+
+/** Why a slider is shorter than its line asks, if it is.
+ * @param {Control} control */
+function clippingText({name, unit, low, high, clipped, limits}) {
+  if (!clipped) return [];
+  const needs = limits.flatMap(({value, open}, side) => value === null ? []
+    : `${(open ? ["above", "below"] : ["at least", "at most"])[side]} ${withUnit(value, unit)}`);
+  return `The parts need ${name} to be ${needs.join(" and ")}, so its slider goes from ${spanText([low, high], unit)}.`;
+}
 
 class Controls {
   /** @param {Control[]} controls */
@@ -18,8 +28,7 @@ class Controls {
     /** @type {Map<string, string>} the keys that are down in this page, by their place on the keyboard */
     this.held = new Map();
     this.painters = controls.map((control, index) => control.kind === "slider" ? this.addSlider(control, index) : this.addKey(control));
-    showText("clipped", controls.flatMap(({name, unit, low, high, asked}) => !asked ? []
-      : `${name} goes from ${spanText([low, high], unit)}, since the parts refuse the rest of ${spanText(asked, unit)}.`).join(" "));
+    showText("clipped", controls.flatMap(clippingText).join(" "));
     window.onkeydown = (event) => this.onKeyDown(event);
     window.onkeyup = (event) => this.release(event.code) && event.preventDefault();
     window.onblur = window.onpagehide = () => [...this.held.keys()].forEach((code) => this.release(code));

@@ -163,13 +163,30 @@ static double number_in(const Request *request, const char *key) {
 }
 
 /* A run that has failed can no longer be read. */
+static bool is_readable(const Live *live) {
+    return !live->has_ended || live->error->len == 0;
+}
+
 static void read_pose(Live *live) {
-    if (live->has_ended && live->error->len)
+    if (!is_readable(live))
         return;
     json_array_clear(live->pose);
     for (int32_t k = 0; k < live->scene.watched.count; k++)
         json_array_append_new(live->pose,
                               json_finite(gyr_sim_read(live->sim, live->scene.watched.first + k)));
+}
+
+/* For a run that stands still: each plotted signal's value, and the bounds of its unfinished slice. */
+static json_t *standstill_json(Live *live, size_t slice) {
+    if (!live->is_paused && !live->has_ended)
+        return NULL;
+    json_t *signals = json_array();
+    for (int32_t k = 0; k < live->plotted.count; k++) {
+        const double value = is_readable(live) ? gyr_sim_read(live->sim, live->plotted.first + k) : NAN;
+        json_array_append_new(signals, json_pack("{so so}", "last", json_finite(value), "bounds",
+                                                 envelope_json(&live->envelopes[k], slice, slice + 1)));
+    }
+    return signals;
 }
 
 /* The page says which slices it has, and gets the finished ones after them. */
@@ -182,13 +199,14 @@ static json_t *state_json(Live *live, const Request *request) {
         json_array_append_new(bounds, envelope_json(&live->envelopes[k], first, end));
     read_pose(live);
     const bool has_news = number_in(request, "events") != (double)live->event_count;
-    return json_pack("{sf sb sb sf sf sI sI sI so sO sI sO* sO* sO* so so}", "time", gyr_sim_time(live->sim),
-                     "paused", live->is_paused, "ended", live->has_ended, "speed", live->pace.speed, "pace",
-                     live->pace.achieved, "restarts", live->restarts, "first", (json_int_t)first, "end",
-                     (json_int_t)end, "bounds", bounds, "pose", live->pose, "event_count", live->event_count,
-                     "events", has_news ? live->events : NULL, "lines", has_news ? live->lines : NULL,
-                     "failures", has_news ? live->failures : NULL, "error", json_text(live->error->str),
-                     "controls", steering_state_json(live->steering));
+    return json_pack("{sf sb sb sf sf sI sI sI so sO sI sO* sO* sO* so so so*}", "time",
+                     gyr_sim_time(live->sim), "paused", live->is_paused, "ended", live->has_ended, "speed",
+                     live->pace.speed, "pace", live->pace.achieved, "restarts", live->restarts, "first",
+                     (json_int_t)first, "end", (json_int_t)end, "bounds", bounds, "pose", live->pose,
+                     "event_count", live->event_count, "events", has_news ? live->events : NULL, "lines",
+                     has_news ? live->lines : NULL, "failures", has_news ? live->failures : NULL, "error",
+                     json_text(live->error->str), "controls", steering_state_json(live->steering),
+                     "standstill", standstill_json(live, end));
 }
 
 static void power_cycle(Live *live) {

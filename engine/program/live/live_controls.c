@@ -7,6 +7,18 @@
 
 enum { MOST_GUESSED = 12 };
 
+/* The limit that the parts set at one end of a range, or NaN if they take all that was asked. Where a value
+ * need only stay off zero, gyr_sim_range() stops short of it, and the parts take half of that end too. */
+static Limit limit_at(gyr_sim *sim, const char *name, gyr_range range, double end, double asked) {
+    if (end == asked)
+        return (Limit){NAN};
+    gyr_range wider = {fmin(range.low, end / 2), fmax(range.high, end / 2)};
+    const bool faces_zero = (asked - end) * end < 0;
+    gyr_sim_range(sim, name, &wider);
+    const bool is_open = faces_zero && (end > 0 ? wider.low : wider.high) == end / 2;
+    return (Limit){is_open ? 0 : end, is_open};
+}
+
 static void add_control(gyr_sim *sim, GArray *controls, gyr_control given) {
     gyr_range range = {given.low, given.high};
     const double asked[] = {given.low, given.high};
@@ -18,8 +30,12 @@ static void add_control(gyr_sim *sim, GArray *controls, gyr_control given) {
         given.low = step > 0 ? origin + step * ceil((range.low - origin) / step - 1e-9) : range.low;
         given.high = range.high;
     }
-    Control control = {
-        given, range.unit, -1, {asked[0], asked[1]}, range.low > asked[0] || range.high < asked[1]};
+    Control control = {given,
+                       range.unit,
+                       -1,
+                       range.low > asked[0] || range.high < asked[1],
+                       {limit_at(sim, given.name, range, range.low, asked[0]),
+                        limit_at(sim, given.name, range, range.high, asked[1])}};
     if (range.follows_signal) {
         const char *dot = strrchr(given.name, '.');
         control.signal = watch_printf(sim, "@%.*s[%s]", (int)(dot - given.name), given.name, dot + 1);

@@ -1,10 +1,10 @@
-/* What the live page says of the run, beside its controls and over the view. */
-/* global byId, addTo, withUnit, withPageUnits, eventText */
+/* What the live page says of the run, beside its controls and above its plots. */
+/* global byId, addTo, keepHeights, withUnit, withPageUnits, eventText */
 /* exported noticeOf, showLatest */
 "use strict";
 
-/** Simulated seconds for which an event is shown over the view, and how many are shown at once. */
-const EVENT_SHOWN = 6, MOST_EVENTS_SHOWN = 3;
+/** Simulated seconds for which an event is highlighted, and how many are shown at once. */
+const EVENT_RECENT = 6, MOST_EVENTS_SHOWN = 3;
 
 /** A run that a `stop` action has ended is explained by the events of that instant.
  * @param {any} state @param {Happening[]} events */
@@ -21,9 +21,13 @@ function noticeOf({time, paused, ended, pace, speed, error}, events) {
 /** The last event of each part, so that one part's chatter does not hide what another has said.
  * @param {number} time @param {Happening[]} events */
 function showLatest(time, events) {
-  const recent = events.filter((event) => time - event.time < EVENT_SHOWN);
-  const texts = recent.filter(({part}, nth) => !recent.slice(nth + 1).some((later) => later.part === part)).slice(-MOST_EVENTS_SHOWN).map(eventText);
-  if (byId("latest").textContent === texts.join("")) return;
-  byId("latest").replaceChildren();
-  texts.forEach((text) => addTo(byId("latest"), "div", text));
+  const latest = events.filter(({part}, nth) => !events.slice(nth + 1).some((later) => later.part === part)).slice(-MOST_EVENTS_SHOWN);
+  const panel = byId("latest"), texts = latest.map((event) => `${withUnit(event.time, "s")}: ${eventText(event)}`);
+  panel.hidden = latest.length === 0;
+  if (panel.textContent !== texts.join("")) {
+    panel.replaceChildren();
+    texts.forEach((text) => addTo(panel, "div", text));
+    keepHeights([panel]);
+  }
+  latest.forEach((event, nth) => panel.children[nth].classList.toggle("recent", time - event.time < EVENT_RECENT));
 }

@@ -194,6 +194,14 @@ bool steering_advance(Steering *steering, double seconds) {
     return is_undone || (!steering->has_failed && gyr_sim_time(steering->sim) > before);
 }
 
+static json_t *limits_json(const Control *control) {
+    json_t *limits = json_array();
+    for (size_t k = 0; k < G_N_ELEMENTS(control->limits); k++)
+        json_array_append_new(limits, json_pack("{so sb}", "value", json_finite(control->limits[k].value),
+                                                "open", control->limits[k].is_open));
+    return limits;
+}
+
 json_t *steering_controls_json(const Steering *steering) {
     static const char *const kinds[] = {
         [GYR_SLIDER_CONTROL] = "slider", [GYR_KEY_HOLDS] = "holds", [GYR_KEY_ADDS] = "adds"};
@@ -202,11 +210,11 @@ json_t *steering_controls_json(const Steering *steering) {
         const Control *own = &g_array_index(steering->controls, Control, k);
         const gyr_control *control = &own->given;
         json_array_append_new(controls,
-                              json_pack("{ss so so so so so so so*}", "kind", kinds[control->kind], "name",
+                              json_pack("{ss so so so so so so sb so}", "kind", kinds[control->kind], "name",
                                         json_text(control->name), "key", json_text(control->key), "unit",
                                         json_text(own->unit), "low", json_finite(control->low), "high",
                                         json_finite(control->high), "value", json_finite(control->value),
-                                        "asked", own->is_clipped ? json_numbers(own->asked, 2) : NULL));
+                                        "clipped", own->is_clipped, "limits", limits_json(own)));
     }
     return controls;
 }

@@ -81,8 +81,10 @@ function showCurves(runs, margins) {
       continue;
     }
     const gains = members.map(gainOf), phases = members.map(phaseOf), marks = marksOf(marginsOf(members[0]), gains[0].points, phases[0].points);
-    drawMarks(plotCurves(scope, gains), marks.filter(({kind}) => kind !== "phase"));
-    drawMarks(plotCurves(scope, phases), marks.filter(({kind}) => kind === "phase"));
+    const gain = plotCurves(scope, gains), phase = plotCurves(scope, phases);
+    drawMarks(gain, marks.filter(({kind}) => kind !== "phase"));
+    drawMarks(phase, marks.filter(({kind}) => kind === "phase"));
+    gain.legend.scrollWith(phase.legend);
   }
   scope.moveCursor(curves[0].points[0][0]);
 }

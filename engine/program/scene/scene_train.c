@@ -41,7 +41,7 @@ static Item *add_round(Diagram *diagram, Shape shape, int carrier, gyr_vector ce
 
 static Item *add_label(Diagram *diagram, gyr_vector at, double radius, const char *name) {
     Item *label = scene_add(diagram->scene, LAYER_TRAIN, SHAPE_LABEL, STILL, at, gyr_vec(radius, 0, 0), 0);
-    label->text = strrchr(name, '.') ? strrchr(name, '.') + 1 : name;
+    label->text = name;
     return label;
 }
 
@@ -171,6 +171,23 @@ static void add_attachment(Diagram *diagram, const gyr_instance *part, Stop *sto
     add_link(diagram, centre, gyr_vec(stop->start.x, centre.y, 0));
 }
 
+static const char *last_name(const char *path) {
+    return strrchr(path, '.') ? strrchr(path, '.') + 1 : path;
+}
+
+/* A label leaves out the subcircuits that its part is in, unless another label would then read the same. */
+static void shorten_labels(Scene *scene) {
+    Item *const items = (Item *)(void *)scene->items->data;
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) shared = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint k = 0; k < scene->items->len; k++)
+        if (!g_hash_table_add(seen, (char *)last_name(items[k].text)))
+            g_hash_table_add(shared, (char *)last_name(items[k].text));
+    for (guint k = 0; k < scene->items->len; k++)
+        if (!g_hash_table_contains(shared, last_name(items[k].text)))
+            items[k].text = last_name(items[k].text);
+}
+
 /* Among bodies the diagram is drawn only if there are couplings to show. */
 void scene_add_train(Scene *scene) {
     g_autoptr(GHashTable) stops = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
@@ -191,5 +208,6 @@ void scene_add_train(Scene *scene) {
         if (stop)
             add_attachment(&diagram, part, stop);
     }
+    shorten_labels(scene);
     scene->is_full |= g_hash_table_size(stops) >= MOST_NODES;
 }
