@@ -290,6 +290,19 @@ void defect_find(Defect *defect, Path *path, const Gauge *gauges, double count, 
         defect->error = INFINITY;
 }
 
+bool defect_take_base(Defect *defect, const Path *path, const Gauge *gauges) {
+    const OutcomeRows *rows = &path->map->rows;
+    const double *outcome = path->base->outcome;
+    for (int row = rows->gauges; row < rows->leaves; row++) {
+        const Gauge *gauge = &gauges[row - rows->gauges];
+        const double sum = defect->sums[row] = path_outcome(path, row, path->first.z);
+        defect->squares[row] = sum * sum / outcome[rows->duration];
+        if (isnan(sum) || (gauge->kind == GAUGE_COUNT && outcome[row] > 0))
+            return false;
+    }
+    return true;
+}
+
 double defect_weigh_onward(const Defect *defect, Path *onward, const Gauge *gauges, double count,
                            const Period *before) {
     const Linearisation *slopes = onward->slopes;

@@ -22,6 +22,10 @@ Defect defect_new(Arena *arena, const PeriodMap *map);
 /* `next` is the period that is `count` from the path's base. */
 void defect_find(Defect *defect, Path *path, const Gauge *gauges, double count, const Period *next);
 
+/* The same for the path's base alone, which has no error. Returns false if it must be seen step by step: a
+ * crossing in it may be the last one. */
+bool defect_take_base(Defect *defect, const Path *path, const Gauge *gauges);
+
 /* The error once more, as the Jacobian at the jump's end would carry it. Near a diode's threshold that one
  * may keep what the first forgets. `onward` is a path from the period after the jump, whose base was
  * `before`. */

@@ -82,3 +82,11 @@ bool replay_jump(Replay *self, Path *path, const double *owed, double count, con
     self->owed = owed;
     return fill(self, (Witness){path->base, 0}, (Witness){next, count}, 0);
 }
+
+bool replay_period(const Replay *self, const Period *period, double end) {
+    const Observer *observer = self->map->observer;
+    if (!observer->wants_waveforms(observer->context, period->time, end))
+        return true;
+    blender_load(self->blender, period->tape, period->tape);
+    return observer->draw(observer->context, &(Blended){period->time, end, 1, self->blender});
+}

@@ -18,3 +18,6 @@ bool land(PeriodMap *map, Path *path, const double *owed, double count, Period *
 
 /* `next` is the period that follows the jump. Returns false after an error. */
 bool replay_jump(Replay *self, Path *path, const double *owed, double count, const Period *next);
+
+/* Draws one period that has been simulated, and that ends at `end`. Returns false after an error. */
+bool replay_period(const Replay *self, const Period *period, double end);

@@ -221,11 +221,10 @@ static double wait_after_failure(const Skipping *self, double time, double until
                    loss / (LATER_WASTE * now->of_period));
 }
 
-static void end_spell(Skipping *self, Leap last, double until) {
+static void rest_after_spell(Skipping *self, Leap last, double until) {
     enum { FAILURES_OF_A_SECTION = 4 };
     Progress *now = &self->now;
     const double time = spell_base(self->spell)->time, wait = larger(last.wait, 1);
-    spell_end(self->spell);
     now->waste = larger(now->waste - now->balance, 0);
     now->failing_since = now->failures ? now->failing_since : time;
     now->failures = now->balance < 0 ? now->failures + 1 : 0;
@@ -238,7 +237,7 @@ static void end_spell(Skipping *self, Leap last, double until) {
     rest_until(self, time + rest * now->cycle.period);
     now->earliest = time + wait * now->cycle.period;
     now->due_work = work_of(self) + rest * now->of_period;
-    now->counted_until = now->time_then = time;
+    now->counted_until = now->time_then = circuit_time(bus_circuit(self->bus));
     now->work_then = work_of(self);
 }
 
@@ -257,8 +256,10 @@ Jumping skipping_jump(Skipping *self, double until, double *time) {
     if (leap.has_failed)
         return JUMPING_HAS_FAILED;
     if (leap.wait > 0 || now->balance < -most_debt) {
-        end_spell(self, leap, until);
-        return JUMPING_IS_OVER;
+        const bool ok = spell_end(self->spell, until);
+        *time = circuit_time(bus_circuit(self->bus));
+        rest_after_spell(self, leap, until);
+        return ok ? JUMPING_IS_OVER : JUMPING_HAS_FAILED;
     }
     /* What a spell has gained earlier does not excuse it for long. */
     now->balance = smaller(now->balance, 2 * most_debt);

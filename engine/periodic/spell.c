@@ -107,9 +107,32 @@ bool spell_begin(Spell *self, Cycle cycle) {
     return true;
 }
 
+static void begin_path(Spell *self) {
+    const Observer *observer = self->map->observer;
+    const Linearisation *slopes = self->slopes;
+    const Period *base = self->base;
+    double offset[MOST_PIVOTS];
+    for (int j = 0; j < slopes->count; j++)
+        offset[j] = self->owed[slopes->pivot[j]];
+    path_begin(&self->path, base, slopes, offset);
+    observer->describe(observer->context, base->time, base->outcome[self->map->rows.duration],
+                       base->outcome + self->map->rows.gauges, self->gauges);
+}
+
+/* Tells the observer of periods from the base on, whose sums are the defect's. */
+static void pass(const Spell *self, double count, double end) {
+    const PeriodMap *map = self->map;
+    const Period *base = self->base;
+    const int gauges = map->rows.gauges;
+    map->observer->pass(map->observer->context,
+                        &(Skip){base->time, end, count, base->outcome + gauges, self->defect.sums + gauges,
+                                self->defect.squares + gauges, tape_events(base->tape),
+                                base->outcome[map->rows.duration]});
+}
+
 /* The state is put where the last jump should have led. What a period forgets follows the pivots. If that
  * cannot be made consistent, it is left as it was simulated. */
-void spell_end(Spell *self) {
+static void go_back_to_base(Spell *self) {
     const Variables *variables = &self->map->variables;
     const Linearisation *slopes = self->slopes;
     double *vector = self->before->start;
@@ -123,6 +146,36 @@ void spell_end(Spell *self) {
     }
     if (!self->now.has_jumped || !period_map_settle(self->map, self->before))
         period_map_load(self->map, self->base, NULL, 0);
+}
+
+/* The base has been simulated, so it can be passed as a jump of one period. No later period checks that jump,
+ * so an earlier one must have shown that the state can be set. */
+static bool go_past_base(Spell *self, double horizon) {
+    PeriodMap *map = self->map;
+    const Period *base = self->base;
+    if (!self->now.has_jumped || base->time + base->outcome[map->rows.duration] >= horizon)
+        return false;
+    begin_path(self);
+    if (!defect_take_base(&self->defect, &self->path, self->gauges))
+        return false;
+    double *vector = self->before->start;
+    period_map_load(map, base, vector, path_predict(&self->path, 1, self->owed, vector));
+    return period_map_settle(map, self->before);
+}
+
+static double horizon_of(const Spell *self, double until) {
+    const Observer *observer = self->map->observer;
+    return smaller(smaller(until, self->base->horizon),
+                   observer->next_change(observer->context, self->base->time));
+}
+
+bool spell_end(Spell *self, double until) {
+    if (!go_past_base(self, horizon_of(self, until))) {
+        go_back_to_base(self);
+        return true;
+    }
+    pass(self, 1, self->before->time);
+    return !self->replay || replay_period(self->replay, self->base, self->before->time);
 }
 
 /* ---- The Jacobian ---- */
@@ -164,15 +217,8 @@ static bool is_worth_renewing(const Spell *self, double growth) {
 
 /* Returns its length. An unstable orbit is followed for no longer than it takes to grow e-fold. */
 static double plan(Spell *self, double horizon) {
-    const Observer *observer = self->map->observer;
     const Linearisation *slopes = self->slopes;
-    const Period *base = self->base;
-    double offset[MOST_PIVOTS];
-    for (int j = 0; j < slopes->count; j++)
-        offset[j] = self->owed[slopes->pivot[j]];
-    path_begin(&self->path, base, slopes, offset);
-    observer->describe(observer->context, base->time, base->outcome[self->map->rows.duration],
-                       base->outcome + self->map->rows.gauges, self->gauges);
+    begin_path(self);
     return reach_find(self->reach, &self->path, self->gauges,
                       smaller(self->now.length, slopes->growth > 0 ? 1 / slopes->growth : INFINITY), horizon,
                       NULL);
@@ -225,15 +271,11 @@ static double lengthen(Progress *now, double count, double error) {
 
 static bool accept(Spell *self, double count) {
     const PeriodMap *map = self->map;
-    const Observer *observer = map->observer;
     const Defect *defect = &self->defect;
     Period *base = self->base, *next = self->next;
-    const int gauges = map->rows.gauges;
     if (self->replay && !replay_jump(self->replay, &self->path, self->owed, count, next))
         return false;
-    observer->pass(observer->context, &(Skip){base->time, next->time, count, base->outcome + gauges,
-                                              defect->sums + gauges, defect->squares + gauges,
-                                              tape_events(base->tape), base->outcome[map->rows.duration]});
+    pass(self, count, next->time);
     for (int k = 0; k < map->variables.count; k++)
         self->owed[k] = k < map->variables.first_total
                             ? 0
@@ -279,9 +321,7 @@ static Leap take_jump(Spell *self, double count, double horizon) {
 Leap spell_jump(Spell *self, double until, double shortest) {
     Progress *now = &self->now;
     PeriodMap *map = self->map;
-    const double horizon = smaller(smaller(until, self->base->horizon),
-                                   map->observer->next_change(map->observer->context, self->base->time)),
-                 room = (horizon - self->base->time) / map->cycle.period;
+    const double horizon = horizon_of(self, until), room = (horizon - self->base->time) / map->cycle.period;
     map->most_work = ASTRAY * self->base->work + SPARE_WORK;
     if (room < (now->has_jacobian ? shortest + 1 : larger(shortest + 1, FIRST_LENGTH)))
         return (Leap){.wait = larger(room, 1)};

@@ -25,8 +25,9 @@ typedef struct {
 /* Tries one jump that ends before `until`. One under `shortest` periods is not worth taking. */
 Leap spell_jump(Spell *self, double until, double shortest);
 
-/* Leaves both halves at the start of the base, for ordinary steps. */
-void spell_end(Spell *self);
+/* Leaves both halves at the start or the end of the base, for ordinary steps. Returns false if the observer
+ * has stopped the run. */
+bool spell_end(Spell *self, double until);
 
 const Period *spell_base(const Spell *self);
 
