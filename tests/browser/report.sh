@@ -98,6 +98,8 @@ viewport 1366 650
 expect 'and on a low one' '(scrollTo(0, 0), isAboveTheFold(".plot:nth-child(-n+7)"))'
 perform 'all(".legend")[0].scrollTop = 200'
 expect 'their legends scroll together' 'all(".legend")[1].scrollTop === 200'
+perform 'all(".legend")[0].children[3].click()'
+expect 'hiding a gain hides its phase' 'all(".legend .off").length === 2 && all(".legend")[1].children[3].matches(".off")'
 leave ladder-low
 viewport 1280 800
 

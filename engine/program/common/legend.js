@@ -8,19 +8,23 @@ class Legend {
   constructor(parent, signals, show) {
     this.unit = signals[0].unit;
     this.element = addTo(parent, "div", "", "legend");
+    this.toggle = (/** @type {number} */ curve) => show(curve, !this.element.children[curve].classList.toggle("off"));
+    /** @type {Legend | null} */
+    this.twin = null;
     this.values = signals.map(({name}, curve) => {
       const entry = Object.assign(addTo(this.element, "div"), {title: "Click to hide or show"});
-      entry.onclick = () => show(curve, !entry.classList.toggle("off"));
+      entry.onclick = () => [this, this.twin].forEach((legend) => legend?.toggle(curve));
       addTo(entry, "span", name, "name").style.color = colourAt(curve);
       return addTo(entry, "span", "", "values");
     });
   }
 
-  /** Keeps the same curves in sight in both.
+  /** Both then show, hide and scroll to the same curves.
    * @param {Legend} other */
-  scrollWith(other) {
-    for (const [leader, follower] of [[this.element, other.element], [other.element, this.element]]) {
-      leader.onscroll = () => { follower.scrollTop = leader.scrollTop; };
+  pairWith(other) {
+    for (const [leader, follower] of [[this, other], [other, this]]) {
+      leader.twin = follower;
+      leader.element.onscroll = () => { follower.element.scrollTop = leader.element.scrollTop; };
     }
   }
 

@@ -84,7 +84,7 @@ function showCurves(runs, margins) {
     const gain = plotCurves(scope, gains), phase = plotCurves(scope, phases);
     drawMarks(gain, marks.filter(({kind}) => kind !== "phase"));
     drawMarks(phase, marks.filter(({kind}) => kind === "phase"));
-    gain.legend.scrollWith(phase.legend);
+    gain.legend.pairWith(phase.legend);
   }
   scope.moveCursor(curves[0].points[0][0]);
 }
