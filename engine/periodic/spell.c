@@ -207,10 +207,12 @@ static bool is_out_of_trust(const Spell *self) {
            self->next->time - self->slopes->time > trust * self->slopes->time || self->defect.lacks_a_pivot;
 }
 
-/* A Jacobian costs a period for each pivot, and a jump two. A jump that something else has cut short would
- * gain nothing. */
-static bool is_worth_renewing(const Spell *self, double growth) {
-    return growth < 2 && 3 * self->now.jumps_since_jacobian > self->slopes->count;
+/* A Jacobian costs a period for each pivot, and a jump two. So the old one must have served for some jumps,
+ * and enough must be left to save. */
+static bool is_worth_renewing(const Spell *self, double growth, double horizon) {
+    const double jumps_left = (horizon - self->base->time) / (self->now.length * self->map->cycle.period);
+    return growth < 2 && 3 * self->now.jumps_since_jacobian > self->slopes->count &&
+           2 * (jumps_left - 1) > self->slopes->count;
 }
 
 /* ---- One jump ---- */
@@ -314,7 +316,8 @@ static Leap take_jump(Spell *self, double count, double horizon) {
         return (Leap){.has_failed = true};
     if (renews)
         adopt_jacobian(self);
-    now->has_jacobian = was_cut_short || !is_worth_renewing(self, growth);
+    /* A jump that something else has cut short would gain nothing by a new Jacobian. */
+    now->has_jacobian = was_cut_short || !is_worth_renewing(self, growth, horizon);
     return (Leap){count};
 }
 
