@@ -72,3 +72,11 @@ TEST(a_steep_limit_in_a_loop_clips_at_the_right_instants) {
         assert_relative(measured(result, "mean"), (20 * (1 - cos(G_PI / 6)) + 10 * G_PI / 3) / G_PI, 1e-3);
     }
 }
+
+/* At its corner a filter passes 1/√2 of the amplitude, so the rms is ½. */
+TEST(a_source_far_faster_than_the_output_step_is_not_taken_for_an_oscillation) {
+    const Result *result = run_deck("B1 in 0 v=sin(1e5*time)\nR1 in out 1k\nC1 out 0 10n\n.tran 100 0.6\n"
+                                    ".meas tran level rms v(out) from=0.55\n");
+    assert_relative(measured(result, "level"), 0.5, 5e-3);
+    ck_assert_str_eq(result->messages->str, "");
+}

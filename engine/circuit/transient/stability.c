@@ -105,8 +105,29 @@ void stability_search(Stability *stability, double step) {
     }
 }
 
+/* A hash of all currents and charges at the present solution, `elapsed` from now. */
+static uint64_t hash_flows(Mna *mna, double elapsed) {
+    uint64_t hash = 0, bits[2];
+    mna_look_at(mna, elapsed, mna->x);
+    EACH (Part, part, mna->network.nonlinear) {
+        flows_evaluate_part_at(&mna->flows, part, mna->x);
+        for (const gyr_flow *flow = part->api.flow; flow < part->api.flow + part->flow_count; flow++) {
+            memcpy(bits, (const double[]){flow->current, flow->charge}, sizeof bits);
+            hash = mix(mix(hash + bits[0]) + bits[1]);
+        }
+    }
+    return hash;
+}
+
+/* Flows that move with time alone, as an expression's or a turning machine's do, may be what sets the pace.
+ * Long steps would alias that, where they only damp an oscillation of the circuit's own. */
+static bool is_driven(Mna *mna, double step) {
+    const uint64_t before = hash_flows(mna, -step);
+    return hash_flows(mna, 0) != before;
+}
+
 void stability_follow(Stability *stability, double step, double room) {
-    const Mna *mna = stability->mna;
+    Mna *mna = stability->mna;
     StabilityState *state = stability->state;
     const double scale = setting_time_scale(mna->half->setting, 0),
                  most_steps = larger(LEAST_CREEPING_STEPS, CREEPING_WORK / mna->network.size),
@@ -117,6 +138,8 @@ void stability_follow(Stability *stability, double step, double room) {
     if (++state->creeping_steps < most_steps)
         return;
     stability_note_headway(stability);
+    if (is_driven(mna, step))
+        return;
     state->shortest_step = larger(state->shortest_step, scale / TOO_FAST);
     if (stability->has_warned_of_creeping || !mna->culprit)
         return;
