@@ -9,11 +9,11 @@ class Legend {
     this.unit = signals[0].unit;
     this.element = addTo(parent, "div", "", "legend");
     this.toggle = (/** @type {number} */ curve) => show(curve, !this.element.children[curve].classList.toggle("off"));
-    /** @type {Legend | null} */
-    this.twin = null;
+    /** @type {Legend[]} those that a click here acts on */
+    this.linked = [this];
     this.values = signals.map(({name}, curve) => {
       const entry = Object.assign(addTo(this.element, "div"), {title: "Click to hide or show"});
-      entry.onclick = () => [this, this.twin].forEach((legend) => legend?.toggle(curve));
+      entry.onclick = () => this.linked.forEach((legend) => legend.toggle(curve));
       addTo(entry, "span", name, "name").style.color = colourAt(curve);
       return addTo(entry, "span", "", "values");
     });
@@ -23,7 +23,7 @@ class Legend {
    * @param {Legend} other */
   pairWith(other) {
     for (const [leader, follower] of [[this, other], [other, this]]) {
-      leader.twin = follower;
+      leader.linked.push(follower);
       leader.element.onscroll = () => { follower.element.scrollTop = leader.element.scrollTop; };
     }
   }
