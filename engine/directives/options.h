@@ -35,7 +35,8 @@ static inline bool options_allow(const Options *options, Shortcut shortcut) {
     return options->all_shortcuts != 0 && options->shortcut[shortcut] != 0;
 }
 
-/* Returns false after an error. */
+/* A copy in which reltol, abstol and vntol are at most their defaults. */
 Options options_no_looser_than_default(const Options *options);
 
+/* Returns false after an error. */
 bool options_read(Netlist *netlist, Options *options);

@@ -122,6 +122,11 @@ static int parse_change(Reader *reader, const char *name) {
     return add(reader, word, OF_NODE, node, fmax(within, 0));
 }
 
+/* FAILED, with no error, if nothing has been assigned to the name. */
+static int step_assigned_to(const Reader *reader, const char *name) {
+    return GPOINTER_TO_INT(g_hash_table_lookup(reader->names, name)) - 1;
+}
+
 static int parse_named(Reader *reader) {
     const char *name = scan_name(reader);
     if (!name)
@@ -136,7 +141,7 @@ static int parse_named(Reader *reader) {
     const int node = node_among(reader, name, 0, first_output(reader));
     if (node != FAILED)
         return add(reader, "pin", OF_NODE, node, 0);
-    const int step = GPOINTER_TO_INT(g_hash_table_lookup(reader->names, name)) - 1;
+    const int step = step_assigned_to(reader, name);
     if (step == FAILED)
         scan_error(&reader->line, "'%s' is none of its inputs, and is not assigned before it is read", name);
     return step;
@@ -265,7 +270,7 @@ bool u_behaviour_write_logic(const Behaviour *behaviour) {
             return false;
     for (int k = first_output(&reader); k < behaviour->node_count; k++) {
         const char *name = arena_lower(reader.line.arena, behaviour->nodes[k]);
-        const int step = GPOINTER_TO_INT(g_hash_table_lookup(reader.names, name)) - 1;
+        const int step = step_assigned_to(&reader, name);
         if (step == FAILED)
             return scan_error(&reader.line, "nothing is assigned to its output '%s'", behaviour->nodes[k]);
         if (!write_output(&reader, k, step, 0, 0))

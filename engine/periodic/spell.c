@@ -190,9 +190,9 @@ static bool linearise_about(const Spell *self, const Period *about, double horiz
 static void adopt_jacobian(Spell *self) {
     Progress *now = &self->now;
     Linearisation *old = self->slopes;
-    const double change = now->trust > 0 ? linearisations_differ_by(self->map, old, self->spare) : INFINITY,
-                 /* One that is renewed for its jumps' errors has not been tried at the limits. */
-        growth = now->has_jacobian ? CLAMP(ALIKE / change, MORE_TRUST, MOST_MORE_TRUST) : 1;
+    const double change = now->trust > 0 ? linearisations_differ_by(self->map, old, self->spare) : INFINITY;
+    /* One that is renewed for its jumps' errors has not been tried at the limits. */
+    const double growth = now->has_jacobian ? CLAMP(ALIKE / change, MORE_TRUST, MOST_MORE_TRUST) : 1;
     now->trust = change <= ALIKE ? growth * now->trust : 1;
     self->slopes = self->spare;
     self->spare = old;
@@ -259,10 +259,9 @@ static void reject(Progress *now, double count, double error) {
 }
 
 /* Returns by how much the next may grow. An error that has not grown with the length is the steps' own. */
-static double lengthen(Progress *now, double count, double error) {
+static double lengthen(Progress *now, double count, double error, bool was_cut_short) {
     const bool is_noise = count > 1.1 * now->last_count && error < 1.1 * now->last_error;
     const double growth = larger(growth_after(error), is_noise ? MOST_GROWTH / 2 : 0);
-    const bool was_cut_short = count < floor(now->length);
     now->length = larger(count * growth, was_cut_short && growth >= 1 ? now->length : 0);
     now->feasible = 0;
     now->last_count = count;
@@ -306,7 +305,7 @@ static Leap take_jump(Spell *self, double count, double horizon) {
         return (Leap){0};
     }
     const bool was_cut_short = count < floor(now->length);
-    const double growth = lengthen(now, count, error);
+    const double growth = lengthen(now, count, error, was_cut_short);
     const bool renews = is_out_of_trust(self);
     if (renews && !(linearise_about(self, self->next, horizon) && holds_at_the_end(self, count))) {
         reject(now, count, INFINITY);

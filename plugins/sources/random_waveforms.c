@@ -69,7 +69,7 @@ void random_piece(const gyr_part *part, const gyr_argument *list, double time, g
     }
     const double index = cycle_at(time, delay, interval);
     piece->value += draw((int)list->list[KIND], field(list, SIZE, 1),
-                         gyr_scrambled(gyr_seed_of_name(part->name) ^ gyr_scrambled((uint64_t)index)));
+                         gyr_random_bits(gyr_seed_of_name(part->name), (uint64_t)index));
     piece->until = delay + (index + 1) * interval;
 }
 

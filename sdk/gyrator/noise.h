@@ -41,9 +41,14 @@ static inline uint64_t gyr_seed_of_name(const char *name) {
     return seed;
 }
 
+/* The nth of a seed's sequence of independent scrambled bits. */
+static inline uint64_t gyr_random_bits(uint64_t seed, uint64_t nth) {
+    return gyr_scrambled(seed ^ gyr_scrambled(nth));
+}
+
 /* The nth of a seed's sequence of independent standard normal numbers. */
 static inline double gyr_normal(uint64_t seed, uint64_t nth) {
-    return gyr_normal_of(gyr_scrambled(seed ^ gyr_scrambled(nth)));
+    return gyr_normal_of(gyr_random_bits(seed, nth));
 }
 
 #endif

@@ -146,7 +146,6 @@ void stability_follow(Stability *stability, double step, double room) {
     stability->has_warned_of_creeping = true;
     report_tell(mna->half->report, GYR_WARNING, mna->culprit->call->place,
                 "%s: at %.9g s the circuit oscillates far faster than the output step, so from here on "
-                "anything under "
-                "%.2g s is stepped over; to see it, shorten the output step",
+                "anything under %.2g s is stepped over; to see it, shorten the output step",
                 mna->culprit->call->label, mna->state->time, state->shortest_step);
 }
