@@ -23,6 +23,14 @@ double junction_hold_back(const Junction *junction, double wanted, double previo
     return fmin(fmax(tangent, junction->critical - 4 * junction->vt), junction->highest);
 }
 
+/* The same downwards. The tangent may foresee no current at all, so a pass leaves at least a fiftieth. Some
+ * nanoamperes, 15·vt under the critical voltage, hold no pass up. */
+double junction_let_down(const Junction *junction, double wanted, double previous) {
+    if (previous < junction->critical - 15 * junction->vt || previous > junction->highest)
+        return wanted;
+    return previous + junction->vt * log(fmax(1 + (wanted - previous) * junction->per_vt, 0.02));
+}
+
 /* SPICE fits the onset x so that  amps = Is·(exp((volts − x)/(n·vt)) − 1 + x/vt),  if that can be met. */
 Breakdown breakdown_new(double saturation, double vt, double n, double volts, double amps) {
     if (!isfinite(volts) || !(saturation > 1e-290))

@@ -40,11 +40,15 @@ static inline Sloped junction_current(const Junction *junction, double v) {
 
 double junction_hold_back(const Junction *junction, double wanted, double previous);
 
-/* Nagel's limiting: a large step up the exponential is taken in current and not in voltage. */
+double junction_let_down(const Junction *junction, double wanted, double previous);
+
+/* Nagel's limiting: a large step up the exponential is taken in current and not in voltage. So is a step down
+ * of about vt, since Newton's method comes down from far too high a current by only that much a pass. */
 static inline double junction_limit(const Junction *junction, double wanted, double previous) {
-    return wanted > junction->critical && (wanted > previous + 2 * junction->vt || wanted > junction->highest)
-               ? junction_hold_back(junction, wanted, previous)
-               : wanted;
+    const double change = (wanted - previous) * junction->per_vt;
+    if (wanted > junction->critical && (change > 2 || wanted > junction->highest))
+        return junction_hold_back(junction, wanted, previous);
+    return change < -0.5 && change > -1.2 ? junction_let_down(junction, wanted, previous) : wanted;
 }
 
 /* ---- Breakdown: a second junction, which faces the other way and starts at −onset ---- */
