@@ -111,12 +111,18 @@ static void estimate(NonlinearStepper *self, Trial *trial) {
         trial->attempt.error = INFINITY;
 }
 
-/* If so, `limit` is moved there. */
-static bool hides_a_peak(const NonlinearStepper *self, const Attempt *attempt, double *limit) {
+/* If so, `limit` is moved there. `beyond` is the share of the last attempt that lay past its peak. A true
+ * peak soon comes to lie at the end. One that does not is the overshoot of a parabola at a knee, which would
+ * move along with the end. So the step is halved. */
+static bool hides_a_peak(const NonlinearStepper *self, const Attempt *attempt, double *limit,
+                         double *beyond) {
     const Stepping *stepping = self->stepper.stepping;
     double at = peaks_find_hidden(&stepping->tolerances, &stepping->integrator.x);
+    if (at < 1 && 1 - at > *beyond / 2)
+        at /= 2;
     if (at == 1 || at * attempt->length < 4 * shortest_step(stepping->mna))
         return false;
+    *beyond = 1 - at;
     *limit = stepping->mna->state->time + at * attempt->length;
     return true;
 }
@@ -134,7 +140,8 @@ static bool step(Stepper *stepper, const double breakpoint) {
     NonlinearStepper *self = (NonlinearStepper *)stepper;
     Stepping *stepping = stepper->stepping;
     WarmStart *warm_start = is_large(self) ? NULL : self->warm_start;
-    double longest = step_longest(stepping), limit = breakpoint, last_error = INFINITY, feature = NAN;
+    double longest = step_longest(stepping), limit = breakpoint, last_error = INFINITY, feature = NAN,
+           beyond_peak = INFINITY;
     for (bool is_retry = false;; is_retry = true) {
         Trial trial = plan(self, warm_start, limit, longest, is_retry);
         const Attempt *attempt = &trial.attempt;
@@ -150,7 +157,7 @@ static bool step(Stepper *stepper, const double breakpoint) {
         /* A small error that a shorter step does not lessen lies in the start, and this step damps it. */
         if (attempt->error <= 1 ||
             (attempt->error < SIGN_OF_A_KINK && attempt->error > NO_GAIN * last_error)) {
-            if (hides_a_peak(self, attempt, &limit))
+            if (hides_a_peak(self, attempt, &limit, &beyond_peak))
                 continue;
             step_accept(stepping, &trial);
             remember(self, warm_start, attempt, breakpoint);
