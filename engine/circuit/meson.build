@@ -24,6 +24,7 @@ engine_sources += files(
   'mna/timed_guards.c',
   'mna/topology.c',
   'mna/unread.c',
+  'mna/watched.c',
   'newton/continuation.c',
   'newton/linear.c',
   'newton/newton.c',

@@ -41,6 +41,7 @@ static const Option known[] = {
     OPTION(shortcut[SHORTCUT_SMOOTH_EDGES], .name = "smoothedges", SWITCH),
     OPTION(shortcut[SHORTCUT_OLD_JACOBIANS], .name = "oldjacobians", SWITCH),
     OPTION(shortcut[SHORTCUT_OLD_PIVOTS], .name = "oldpivots", SWITCH),
+    OPTION(shortcut[SHORTCUT_OLD_SWINGS], .name = "oldswings", SWITCH),
     OPTION(shortcut[SHORTCUT_BYPASS], .name = "bypass", SWITCH),
     OPTION(shortcut[SHORTCUT_RINGING], .name = "dampringing", SWITCH),
     OPTION(shortcut[SHORTCUT_SKIPPING], .name = "skipping", SWITCH),

@@ -360,7 +360,7 @@ static double probe(const gyr_part *part, int32_t index) {
 
 const gyr_device vbic = {
     VBIC_DEVICE,
-    .flags = GYR_HEATS,
+    .flags = GYR_HEATS | GYR_SEMICONDUCTOR,
     .name = "vbic",
     .help = "Bipolar transistor, VBIC (levels 4 and 9)",
     .pins = GYR_TABLE(pins),
@@ -370,7 +370,7 @@ const gyr_device vbic = {
 
 const gyr_device thermal_vbic = {
     VBIC_DEVICE,
-    .flags = GYR_ACTIVE,
+    .flags = GYR_ACTIVE | GYR_SEMICONDUCTOR,
     .name = "thermal_vbic",
     .help = "VBIC transistor whose fifth pin is how far it has heated itself, as volts",
     .example = "rth=300",

@@ -35,9 +35,12 @@ enum {
     GYR_MEETS = 1 << 6,
     /* on_event is called with GYR_ON_MODE once a guard of gyr_guard() has changed its mode. */
     GYR_HEARS_MODES = 1 << 7,
-    /* Its controls are voltages, its flows bend no faster than a junction's, and `step` reads neither the
-     * time nor a slot. The engine may then bypass `step` while the controls hardly move, as SPICE does. */
-    GYR_MAY_BYPASS = 1 << 8
+    /* It is a GYR_SEMICONDUCTOR whose `step` reads neither the time nor a slot. The engine may then bypass
+     * `step` while the controls hardly move, as SPICE does. */
+    GYR_MAY_BYPASS = 1 << 8,
+    /* Its controls are voltages, and its flows bend no faster than a junction's. The engine then need not
+     * follow microvolts on those controls. */
+    GYR_SEMICONDUCTOR = 1 << 9
 };
 
 /* How a SPICE line reaches a part. Of the parts with a line's letter, the one whose `models`, `levels` and

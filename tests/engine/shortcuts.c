@@ -4,8 +4,8 @@
 #include "directives/options.h"
 
 static const char *const NAMES[] = {
-    "timedguards",  "periodicguards", "twinguards", "propagators", "overshoot", "warmstart", "smoothedges",
-    "oldjacobians", "oldpivots",      "bypass",     "dampringing", "skipping",  "shortcuts"};
+    "timedguards",  "periodicguards", "twinguards", "propagators", "overshoot",   "warmstart", "smoothedges",
+    "oldjacobians", "oldpivots",      "oldswings",  "bypass",      "dampringing", "skipping",  "shortcuts"};
 G_STATIC_ASSERT(G_N_ELEMENTS(NAMES) == SHORTCUTS + 1);
 
 static const char *const DECKS[] = {
@@ -23,7 +23,13 @@ static const char *const DECKS[] = {
     "cjo=100p)\n.tran 1u 1m\n.meas tran one rms i(l1)\n.meas tran two max v(o)\n",
     /* A choke that rings with a blocking junction. */
     "V1 p 0 sin(0 100 50)\nR1 p x 0.5\nL1 x y 1m\nD1 y o d\nC1 o 0 1m\nR2 o 0 10\n.model d d(is=1n rs=20m "
-    "cjo=300p)\n.tran 100u 20m\n.meas tran one rms i(l1)\n.meas tran two max v(o)\n"};
+    "cjo=300p)\n.tran 100u 20m\n.meas tran one rms i(l1)\n.meas tran two max v(o)\n",
+    /* A chain of inverters, whose inner nodes wiggle long after each edge. */
+    "V1 p 0 3\nVi a 0 pulse(0 3 1n 0.1n 0.1n 40n 80n)\n.subckt not i o p\nM1 o i 0 0 n w=2u l=1u\nM2 o i p p "
+    "q w=4u l=1u\nC1 o 0 20f\n.ends\n"
+    "X1 a b p not\nX2 b c p not\nL1 c d 10n\nX3 d o p not\n.model n nmos(vto=0.7 kp=100u cgdo=1n)\n.model q "
+    "pmos(vto=-0.7 kp=50u cgdo=1n)\n"
+    ".tran 0.1n 80n\n.meas tran one rms v(o)\n.meas tran two when v(o)=1.5 rise=1\n"};
 
 TEST(each_shortcut_changes_the_work_of_some_deck_and_no_result) {
     bool has_acted[SHORTCUTS + 1] = {0};
@@ -51,4 +57,14 @@ TEST(a_ringing_that_is_measured_is_not_damped_however_small_and_fast) {
         run_deck("L1 a b 1m ic=1\nR1 b 0 2\nC1 a 0 1n\nV2 s 0 sin(0 1 100)\nR2 s 0 1\n.tran 1m 6.5m uic\n"
                  ".meas tran late rms i(l1) from=5.5m to=6.5m\n");
     assert_relative(measured(result, "late"), sqrt((exp(-11) - exp(-13)) / 4), 5e-3);
+}
+
+/* A node that has been at 100 V then takes steps of 1 mV through 1 ms. Nothing reads it until a transistor
+ * samples it, a time constant after a step and for 3 µs. */
+TEST(an_old_swing_does_not_excuse_a_small_signal_that_is_sampled_later) {
+    const Result *result = run_deck(
+        "V1 s 0 pwl(0 100 1m 100 2m 0)\nV2 t s pulse(0 1m 0.1 1u 1u 10m 20m 90)\nR1 t a 1k\nC1 a 0 1u\n"
+        "Vg g 0 pwl(0 -1 1.881 -1 1.881001 5 1.881003 5 1.881004 -1)\nM1 a g h 0 n w=10u l=1u\nC2 h 0 10p\n"
+        ".model n nmos(vto=1 kp=100u is=0)\n.tran 1m 1.9\n.meas tran late find v(h) at=1.881005\n");
+    assert_relative(measured(result, "late"), 1e-3 * (1 - exp(-1.003) + exp(-11)), 1e-3);
 }

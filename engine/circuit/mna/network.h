@@ -187,6 +187,11 @@ static inline Part *part_of(const gyr_part *api) {
     return (Part *)api;
 }
 
+/* Its controls are voltages, and its flows bend no faster than a junction's. */
+static inline bool part_is_a_semiconductor(const Part *part) {
+    return part->core.device->flags & (GYR_SEMICONDUCTOR | GYR_MAY_BYPASS);
+}
+
 /* Null if it has none. */
 static inline const gyr_response *part_response(const Part *part) {
     return part->core.device->extension ? part->core.device->extension(GYR_RESPONSE) : NULL;

@@ -88,7 +88,7 @@ static bool step_sources(const Continuation *continuation) {
 
 static bool is_absurd(const Mna *mna) {
     EACH (const Part, part, mna->network.nonlinear)
-        for (int k = 0; k < part->control_count && (part->core.device->flags & GYR_MAY_BYPASS); k++)
+        for (int k = 0; k < part->control_count && part_is_a_semiconductor(part); k++)
             if (fabs(across(mna->x, mna->flows.ends[part->first_control + k])) > ABSURD_VOLTAGE)
                 return true;
     return false;

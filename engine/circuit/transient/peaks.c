@@ -24,7 +24,7 @@ static double hidden_peak_of(const Tolerances *tolerances, Part *part, const Poi
     const Mna *mna = tolerances->mna;
     const Flows *flows = &mna->flows;
     /* Any other part may switch on or off within microvolts. */
-    const bool is_semiconductor = part->core.device->flags & GYR_MAY_BYPASS;
+    const bool is_semiconductor = part_is_a_semiconductor(part);
     for (int k = part->first_control; k < part->first_control + part->control_count; k++) {
         gyr_trace trace = control_trace(x, flows->ends[k]);
         if (!(trace.slope * (trace.slope + 2 * trace.curve) < 0))

@@ -2,6 +2,7 @@
 
 #include "base/groups.h"
 #include "circuit/mna/unread.h"
+#include "circuit/mna/watched.h"
 
 /* The estimate may be this many times reltol. The parabola's error is a quarter of the estimate. */
 static const double STEP_SHARE = 4;
@@ -10,6 +11,10 @@ static const double STEP_SHARE = 4;
 static const double SWINGS = 2, LEAST_OF_MAGNITUDE = 1e-2;
 /* Of the largest of its kind: the least size, so that an unknown at rest near zero costs no steps. */
 static const double LEAST_OF_LARGEST = 1e-5;
+/* An unwatched voltage keeps this share of the largest size that it has had, so the ringing or the wiggle
+ * that is left after an edge takes longer steps. But it never counts as more than this many times its present
+ * size, since a switch may yet pass a small signal on from it. Those steps are then twice as long. */
+static const double LEAST_OF_OLD_SIZE = 0.25, MOST_OF_SIZE = 8;
 /* Currents are differences of voltages, so they carry this much noise for each volt. */
 static const double NOISE_SIEMENS = 1e-10;
 /* An envelope fades by this much a step, so it outlasts a zero crossing but not a decay. */
@@ -92,6 +97,8 @@ Tolerances tolerances_new(Mna *mna) {
     self.high = STATE_NEW(half->state, double, mna->network.size);
     self.low = STATE_NEW(half->state, double, mna->network.size);
     self.tolerance = STATE_NEW(half->state, double, mna->network.size);
+    self.least_size = STATE_NEW(half->state, double, mna->network.size);
+    self.is_watched = NEW(half->arena, bool, mna->network.size);
     self.slack = STATE_NEW(half->state, double, self.group_count);
     self.runs = NEW(half->arena, UnknownRun, mna->network.size);
     self.fading = find_fading(mna);
@@ -195,6 +202,7 @@ static void find_runs(Tolerances *tolerances) {
 static double follow_envelopes(const Tolerances *tolerances, const UnknownRun *run,
                                const double *restrict x) {
     double *restrict high = tolerances->high, *restrict low = tolerances->low,
+                     *restrict least_size = tolerances->least_size,
                      *restrict tolerance = tolerances->tolerance, largest = run->group->largest[run->kind],
                      total = 0;
     const double share = run->group->share;
@@ -202,10 +210,13 @@ static double follow_envelopes(const Tolerances *tolerances, const UnknownRun *r
         const double value = x[*k], fading = tolerances->fading[*k],
                      top = larger(value + fading * (high[*k] - value), value),
                      bottom = smaller(value + fading * (low[*k] - value), value),
-                     magnitude = larger(top, -bottom);
+                     magnitude = larger(top, -bottom), size = size_of(top, bottom),
+                     least =
+                         tolerances->is_watched[*k] ? 0 : larger(least_size[*k], LEAST_OF_OLD_SIZE * size);
         high[*k] = top;
         low[*k] = bottom;
-        tolerance[*k] = share * size_of(top, bottom);
+        least_size[*k] = least;
+        tolerance[*k] = share * larger(size, smaller(least, MOST_OF_SIZE * size));
         largest = larger(largest, magnitude);
         total += magnitude;
     }
@@ -234,7 +245,7 @@ static void loosen_inner_nodes(const Tolerances *tolerances) {
         double least = INFINITY;
         for (; pair < end && pair->plus == own; pair++)
             least = smaller(least, tolerance[pair->minus]);
-        if (ITEM(tolerances->mna->network.unknowns, Unknown, own)->owner->core.device->flags & GYR_MAY_BYPASS)
+        if (part_is_a_semiconductor(ITEM(tolerances->mna->network.unknowns, Unknown, own)->owner))
             least = larger(least, tolerances->groups[tolerances->group_of[own]].share * JUNCTION_SCALE);
         tolerance[own] = larger(tolerance[own], least);
     }
@@ -255,6 +266,7 @@ gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
     double total = 0;
     if (mna_has_new_layout(mna, &tolerances->layout)) {
         find_runs(tolerances);
+        watched_unknowns_find(&mna->network, mna->half->setting, tolerances->is_watched);
         tolerances->accuracy.bypass_voltage = bypass_voltage(
             mna->half->options, unread_currents_list(&mna->network, tolerances->unread, tolerances->summed));
     }
