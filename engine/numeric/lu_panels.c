@@ -8,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { LANES = 4, VECTORS = 2, WIDTH = VECTORS * LANES, TOGETHER = 4 };
+enum { LANES = 4, VECTORS = 2, WIDTH = VECTORS * LANES };
 
 typedef double Lanes __attribute__((vector_size(LANES * sizeof(double)), may_alias));
 
@@ -60,9 +60,10 @@ void lu_panels_build(LuPlan *plan, const Extracted *extracted) {
             g_array_append_val(panels, ((Panel){end, (int32_t)sources->len}));
         }
     }
-    plan->panels =
-        (Panels){(Panel *)g_array_free(panels, FALSE), (Supernode *)g_array_free(sources, FALSE),
-                 g_aligned_alloc0((size_t)plan->vector_size, WIDTH * sizeof(double), WIDTH * sizeof(double))};
+    plan->panels = (Panels){
+        (Panel *)g_array_free(panels, FALSE), (Supernode *)g_array_free(sources, FALSE),
+        .rows = g_aligned_alloc0((size_t)plan->vector_size, WIDTH * sizeof(double), WIDTH * sizeof(double))};
+    lu_sweeps_build(plan, extracted, twins);
 }
 
 KERNEL Lanes *row_of(const LuPlan *plan, int32_t row) {

@@ -7,10 +7,10 @@ enum { MOST_UPDATES = 50000 };
 
 void lu_plan_clear(LuPlan *plan) {
     const Schedule *schedule = &plan->schedule;
-    void *const arrays[] = {plan->operations,     plan->columns,       plan->pivot_row,   plan->pivot_column,
-                            plan->place_of_entry, plan->pivot_of_row,  plan->column,      schedule->waves,
-                            schedule->inversions, schedule->scalings,  schedule->updates, schedule->solve,
-                            plan->panels.ends,    plan->panels.sources};
+    void *const arrays[] = {
+        plan->operations,   plan->columns,   plan->pivot_row,   plan->pivot_column,   plan->place_of_entry,
+        plan->pivot_of_row, plan->column,    schedule->waves,   schedule->inversions, schedule->scalings,
+        schedule->updates,  schedule->solve, plan->panels.ends, plan->panels.sources, plan->panels.sweeps};
     for (size_t k = 0; k < G_N_ELEMENTS(arrays); k++)
         g_free(arrays[k]);
     g_aligned_free(plan->panels.rows);

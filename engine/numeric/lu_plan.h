@@ -22,7 +22,7 @@ typedef struct {
     int32_t to, first, second;
 } Update;
 
-/* Where a column's entries are among the factors, by rising row. */
+/* Where a column's entries are among the factors, by rising row until the sweeps are built. */
 typedef struct {
     int32_t lower, lower_end, upper, upper_end, outer_end; /* `outer` entries, beyond its block, follow U's */
 } PlanColumn;
@@ -51,9 +51,20 @@ typedef struct {
     int32_t pivot_end, source_end;
 } Panel;
 
+/* The most columns of a supernode that are taken at once. */
+enum { TOGETHER = 4 };
+
+/* Part of a solve: `length` operations from each of `count` places on. Those of several are in one column
+ * each, and have the same rows. */
+typedef struct {
+    int32_t count, length, first[TOGETHER];
+} Sweep;
+
 typedef struct {
     Panel *ends; /* null for a small system */
     Supernode *sources;
+    Sweep *sweeps;
+    int sweep_count;
     double *rows; /* room for the panel in hand, by row, and otherwise zero */
 } Panels;
 
@@ -91,6 +102,12 @@ bool lu_plan_factor(const LuPlan *plan, const Pattern *pattern, const double *ma
 /* The same two for a large system. */
 void lu_panels_build(LuPlan *plan, const Extracted *extracted);
 bool lu_panels_factor(const LuPlan *plan, const Pattern *pattern, const double *matrix, double *values);
+
+/* `twins` is by pivot: how many columns from it on are of one supernode. */
+void lu_sweeps_build(LuPlan *plan, const Extracted *extracted, const int32_t *twins);
+
+/* Carries out the operations of a large system. */
+void lu_sweeps_solve(const LuPlan *plan, const double *restrict values, double *restrict rhs);
 
 /* Whether no multiplier passes `largest`, with the rows scaled by `row_size`. */
 bool lu_plan_is_stable(const LuPlan *plan, const double *row_size, const double *values, double largest);

@@ -45,16 +45,13 @@ void lu_solve(const LuFactors *factors, double *restrict rhs, double *restrict x
     const LuPlan *plan = factors->plan;
     const double *values = factors->values, *pivots = values + plan->operation_count;
     const Update *scheduled = plan->schedule.solve;
-    const Elimination *operations = plan->operations;
     size_t count = (size_t)plan->operation_count;
     if (scheduled) {
 #pragma GCC unroll 4
         for (size_t k = 0; k < count; k++)
             rhs[scheduled[k].to] += values[scheduled[k].first] * rhs[scheduled[k].second];
     } else {
-#pragma GCC unroll 4
-        for (size_t k = 0; k < count; k++)
-            rhs[operations[k].to] += values[k] * rhs[operations[k].from];
+        lu_sweeps_solve(plan, values, rhs);
     }
 #pragma GCC unroll 2
     for (size_t k = 0; k < (size_t)plan->size; k++)

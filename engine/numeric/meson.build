@@ -5,6 +5,7 @@ engine_sources += files(
   'lu_panels.c',
   'lu_plan.c',
   'lu_replay.c',
+  'lu_sweeps.c',
   'pattern.c',
   'root.c',
   'shallow_order.c',
