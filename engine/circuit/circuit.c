@@ -146,6 +146,15 @@ static bool fixed_step_would_be_cut(const Circuit *circuit, double start, double
     return time >= start + step / 2 && time + step > until + time_resolution(time);
 }
 
+/* Nor are those of a large circuit that exchanges nothing, since a new length costs a factorization. */
+static bool free_step_would_be_cut(const Circuit *circuit, double start, double until) {
+    const Mna *mna = circuit->mna;
+    const double time = mna->state->time;
+    return lu_is_costly(mna->equations.lu) && !mna->half->model->couplings->len && time > start &&
+           !mna->state->discontinuity.jump &&
+           time + 2 * smaller(circuit->stepping->state->control.step, step_limit(circuit->stepping)) > until;
+}
+
 static bool take_step(const Circuit *circuit, double until) {
     const MnaState *state = circuit->mna->state;
     const Ringing *ringing = &circuit->stepping->ringing;
@@ -190,7 +199,8 @@ bool circuit_advance(Circuit *circuit, double soon, double until) {
             if (!breakpoints_fire(circuit->breakpoints, true) || !mna_refresh(mna))
                 return false;
         }
-        if (stepper->has_fixed_steps && soon < until && fixed_step_would_be_cut(circuit, start, until))
+        if (soon < until && (stepper->has_fixed_steps ? fixed_step_would_be_cut(circuit, start, until)
+                                                      : free_step_would_be_cut(circuit, start, until)))
             break;
         const double from = state->time;
         if (!take_step(circuit, until))
