@@ -78,6 +78,14 @@ subdir('sdk/python')
 
 microhttpd = dependency('libmicrohttpd', version: '>=0.9.73', required: false)
 product = [gyrator, fmu_runtime] + plugins
+# Without the index every plugin is loaded at the start.
+part_index = []
+if meson.can_run_host_binaries() and get_option('b_sanitize') == 'none'
+  write_index = executable('write_index', 'plugins/write_index.c', link_with: libgyrator, dependencies: sdk)
+  part_index = custom_target(output: 'parts.index', command: [write_index, meson.project_build_root()], depends: plugins,
+    capture: true, install: true, install_dir: home)
+endif
+product += part_index
 if microhttpd.found()
   product += shared_library('server', 'engine/program/live/server.c', name_prefix: '', include_directories: engine_includes,
     dependencies: [glib, microhttpd], install: true, install_dir: home)

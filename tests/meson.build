@@ -23,5 +23,5 @@ suites = executable('suites', support_sources, test_sources, link_with: [libgyra
 modules = executable('modules', support_sources, module_test_sources, link_with: engine, kwargs: test_program)
 
 test('modules', modules, depends: plugins)
-test('suites', suites, depends: [gyrator, plugins], timeout: 600)
+test('suites', suites, depends: [gyrator, plugins, part_index], timeout: 600)
 test('netlists', gyrator, args: ['test', meson.current_source_dir() / 'netlists'], depends: plugins, timeout: 600)

@@ -24,12 +24,19 @@ typedef struct {
 
 struct gyr_catalogue {
     Arena *arena;
-    GPtrArray *types; /* PartType, sorted by name */
+    GPtrArray *types;      /* PartType, sorted by name */
+    GPtrArray **by_letter; /* the same by SPICE letter, in lower case; null where there are none */
     GHashTable *by_name;
+    GHashTable *seen;           /* the files that have been loaded */
+    GArray *unloaded;           /* of IndexedPart; null unless plugins are loaded on demand */
     const char *library_folder; /* the standard library of subcircuits */
 };
 
-const PartType *catalogue_type(const gyr_catalogue *catalogue, const char *lower_name);
+/* These load the plugins that they need. One that cannot be loaded leaves an error, and offers no part. */
+const PartType *catalogue_type(const gyr_catalogue *catalogue, const char *lower_name, Report *report);
+const GPtrArray *catalogue_types_of_letter(const gyr_catalogue *catalogue, char lower_letter, Report *report);
+
+void catalogue_offer_names(const gyr_catalogue *catalogue, Nearest *nearest);
 
 /* Checks a plugin's descriptor and copies it. Returns null after an error that names the file. */
 PartType *part_type_new(Arena *arena, const gyr_device *device, const char *file, Report *report);

@@ -1,5 +1,6 @@
 engine_sources += files(
   'catalogue.c',
+  'part_index.c',
   'part_type.c',
   'shared_object.c',
 )

@@ -51,7 +51,7 @@ static void supply_bridge(Netlist *netlist, GHashTable *electrical, Call *bridge
 static bool add_bridge(Netlist *netlist, GHashTable *electrical, const Call *user, const char *node,
                        const char *net, bool is_from_logic) {
     const char *const name = is_from_logic ? "dac" : "adc";
-    const PartType *type = catalogue_type(netlist->catalogue, name);
+    const PartType *type = netlist_part_type(netlist, name);
     Arena *arena = netlist->arena;
     if (!type)
         return report_bad_input(

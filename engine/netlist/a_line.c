@@ -14,10 +14,10 @@ static const CodeModel *row_of(const CodeModel *table, const char *kind) {
     return table->kinds ? table : NULL;
 }
 
-static bool is_offered_by_plugin(const gyr_catalogue *catalogue, const char *kind) {
-    EACH (const PartType, type, catalogue->types)
-        if (type->device.spice && same_name(type->device.spice->letter, "a") &&
-            names_hold(type->device.spice->models, kind))
+static bool is_offered_by_plugin(const Netlist *netlist, const char *kind) {
+    const GPtrArray *types = netlist_types_of_letter(netlist, 'a');
+    EACH (const PartType, type, types)
+        if (names_hold(type->device.spice->models, kind))
             return true;
     return false;
 }
@@ -80,7 +80,7 @@ bool a_line_read(Scope *scope, Scanner *line) {
         return scan_error(
             line, "there is no .model '%s'%s", name,
             deck_advice(scope->netlist->deck, line->arena, "; an A line ends with the name of one"));
-    if (is_offered_by_plugin(scope->netlist->catalogue, model->kind))
+    if (is_offered_by_plugin(scope->netlist, model->kind))
         return read_as_plain(scope, 'a', line);
     /* IsSpice puts PSpice's switch on an A line. */
     if (same_name(model->kind, "vswitch"))

@@ -290,7 +290,7 @@ bool call_read(Scope *scope, const PartType *type, const GPtrArray *nodes, Scann
 static bool read_typed(Scope *scope, Scanner *line) {
     g_autoptr(GPtrArray) nodes = subcircuit_scan_pins(line);
     const char *name = g_ptr_array_remove_index(nodes, nodes->len - 1);
-    const PartType *type = catalogue_type(scope->netlist->catalogue, name);
+    const PartType *type = netlist_part_type(scope->netlist, name);
     return type ? read_call((CallReader){.scope = scope, .line = line, .suffixes = SPICE_SUFFIXES}, type,
                             nodes)
                 : scan_error(line, "it needs the part '%s', whose plugin is not installed", name);

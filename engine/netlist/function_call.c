@@ -38,7 +38,7 @@ const Expr *call_function(Netlist *netlist, const PartType *type, double scale, 
 
 /* A part with every second pin on ground, and the others on nodes that the caller fills in. */
 static Call *add_grounded(Netlist *netlist, const char *type_name, const Scanner *where) {
-    const PartType *type = catalogue_type(netlist->catalogue, type_name);
+    const PartType *type = netlist_part_type(netlist, type_name);
     if (!type) {
         scan_error(where, "it needs the part '%s', whose plugin is not installed", type_name);
         return NULL;

@@ -88,3 +88,13 @@ double netlist_constant(Netlist *netlist, const Expr *expr);
 /* For an expression of variables alone, and its value at their starts. */
 Evaluator netlist_evaluator(const Netlist *netlist, const Expr *expr);
 double netlist_evaluate(const Netlist *netlist, const Evaluator *evaluator);
+
+/* Null if there is none. */
+static inline const PartType *netlist_part_type(const Netlist *netlist, const char *lower_name) {
+    return catalogue_type(netlist->catalogue, lower_name, netlist->report);
+}
+
+/* The PartTypes that a SPICE line with this letter may be. */
+static inline const GPtrArray *netlist_types_of_letter(const Netlist *netlist, char lower_letter) {
+    return catalogue_types_of_letter(netlist->catalogue, lower_letter, netlist->report);
+}

@@ -31,7 +31,7 @@ const char *pin_meters_insert(Netlist *netlist, const Scanner *line, const char 
         return node;
     Arena *arena = netlist->arena;
     const char *name = arena_printf(arena, "%s#%s", part, pin);
-    const PartType *source = catalogue_type(netlist->catalogue, "voltage_source");
+    const PartType *source = netlist_part_type(netlist, "voltage_source");
     if (!source || !g_hash_table_remove(netlist->metered_pins, bare_path(arena, name)))
         return node;
     Call *meter = netlist_add_call(netlist, source, name, line->place);

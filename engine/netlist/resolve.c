@@ -214,7 +214,7 @@ static const Expr *call_builtin(const Resolver *resolver, const Builtin *builtin
 static const Expr *call_unknown(const Resolver *resolver, const char *name, const Expr *const *args,
                                 int count) {
     Netlist *netlist = resolver->scope->netlist;
-    const PartType *type = catalogue_type(netlist->catalogue, name);
+    const PartType *type = netlist_part_type(netlist, name);
     const gyr_function *function =
         type && type->pin_count == 1 && type->device.extension ? type->device.extension(GYR_FUNCTION) : NULL;
     if (function)

@@ -12,17 +12,10 @@ typedef struct {
     bool takes_model, needs_model;
 } Family;
 
-static const gyr_spice *spice_of(const PartType *type, char letter) {
-    const gyr_spice *spice = type->device.spice;
-    return spice && g_ascii_tolower(spice->letter[0]) == letter ? spice : NULL;
-}
-
-static Family family_of(const gyr_catalogue *catalogue, char letter) {
+static Family family_of(const GPtrArray *types, char letter) {
     Family family = {letter, G_MAXINT, -1, false, true};
-    EACH (const PartType, type, catalogue->types) {
-        const gyr_spice *spice = spice_of(type, letter);
-        if (!spice)
-            continue;
+    EACH (const PartType, type, types) {
+        const gyr_spice *spice = type->device.spice;
         family.fewest_pins = MIN(family.fewest_pins, type->required_pins);
         family.most_pins = MAX(family.most_pins, type->placed_pins);
         family.takes_model |= spice->models != NULL;
@@ -85,14 +78,14 @@ static int fit(const gyr_spice *spice, const ModelCard *model, const char *level
 }
 
 /* Of two that fit equally, one that has pins for the line's nodes is taken. */
-static const PartType *best_fit(const gyr_catalogue *catalogue, char letter, const ModelCard *model,
-                                int nodes, Scanner *line) {
+static const PartType *best_fit(const GPtrArray *types, char letter, const ModelCard *model, int nodes,
+                                Scanner *line) {
     char level[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(level, sizeof level, "%g", model ? model_card_level(model) : 1);
     const PartType *best = NULL;
     int best_score = 0;
-    EACH (const PartType, type, catalogue->types) {
-        int score = spice_of(type, letter) ? fit(type->device.spice, model, level, line->at) : 0;
+    EACH (const PartType, type, types) {
+        int score = fit(type->device.spice, model, level, line->at);
         score = score ? 2 * score + (model && nodes >= type->required_pins && nodes <= type->placed_pins) : 0;
         best = score > best_score ? type : best;
         best_score = MAX(score, best_score);
@@ -123,15 +116,15 @@ static void refuse_letter(const Scanner *line, char letter) {
 }
 
 const PartType *spice_choose(Scope *scope, char letter, Scanner *line, GPtrArray *nodes, ModelCard **model) {
-    const gyr_catalogue *catalogue = scope->netlist->catalogue;
-    Family family = family_of(catalogue, letter);
-    if (family.most_pins < 0) {
+    const GPtrArray *types = netlist_types_of_letter(scope->netlist, letter);
+    Family family = family_of(types, letter);
+    if (!types->len) {
         refuse_letter(line, letter);
         return NULL;
     }
     int words = 0;
     *model = family.takes_model ? take_model(scope, &family, line, &words) : NULL;
-    const PartType *type = report_ok(line->report) ? best_fit(catalogue, letter, *model, words, line) : NULL;
+    const PartType *type = report_ok(line->report) ? best_fit(types, letter, *model, words, line) : NULL;
     if (!type || !report_ok(line->report))
         return NULL;
     int count = *model && family.needs_model ? MIN(words, type->placed_pins) : type->required_pins;
@@ -140,6 +133,6 @@ const PartType *spice_choose(Scope *scope, char letter, Scanner *line, GPtrArray
     return type;
 }
 
-bool spice_letter_is_taken(const gyr_catalogue *catalogue, char letter) {
-    return family_of(catalogue, letter).most_pins >= 0;
+bool spice_letter_is_taken(const Netlist *netlist, char letter) {
+    return netlist_types_of_letter(netlist, letter)->len > 0;
 }

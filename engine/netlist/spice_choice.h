@@ -8,4 +8,4 @@
 const PartType *spice_choose(Scope *scope, char letter, Scanner *line, GPtrArray *nodes, ModelCard **model);
 
 /* Whether a plugin offers a part for lines that start with this letter. */
-bool spice_letter_is_taken(const gyr_catalogue *catalogue, char letter);
+bool spice_letter_is_taken(const Netlist *netlist, char letter);

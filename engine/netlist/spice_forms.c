@@ -279,7 +279,7 @@ bool spice_forms_rewrite(PlainLine written, const char *own_name, GArray *plain)
     if (written.letter == 'd' && !word_forms_check_diode(&written))
         return false;
     /* ngspice's Y line solves the equations of the O line by another method. */
-    if (written.letter == 'y' && !spice_letter_is_taken(written.scope->netlist->catalogue, 'y'))
+    if (written.letter == 'y' && !spice_letter_is_taken(written.scope->netlist, 'y'))
         written.letter = 'o';
     if (written.letter == 'k')
         return rewrite_coupling(written, plain);

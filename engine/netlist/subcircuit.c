@@ -178,7 +178,7 @@ static bool override_params(Scope *scope) {
 static bool unknown_type(const Scope *scope, const Scanner *scanner, const char *name) {
     const gyr_catalogue *catalogue = scope->netlist->catalogue;
     Nearest nearest = {.wanted = name};
-    nearest_offer_keys(&nearest, catalogue->by_name);
+    catalogue_offer_names(catalogue, &nearest);
     for (const Block *block = scope->block; block; block = block->outer)
         nearest_offer_keys(&nearest, block->subcircuits);
     nearest_offer_keys(&nearest, library_subcircuits(scope->netlist));
@@ -324,7 +324,7 @@ static bool read_x_line(Scope *scope, Scanner *line) {
     const Block *block = subcircuit_find(scope, name);
     if (block)
         return instantiate(scope, block, nodes, line);
-    const PartType *type = catalogue_type(scope->netlist->catalogue, name);
+    const PartType *type = netlist_part_type(scope->netlist, name);
     if (type)
         return call_read(scope, type, nodes, line);
     block = stand_in_subcircuit(scope->netlist, name, line);
@@ -355,7 +355,7 @@ static bool read_card(Scope *scope, const Card *card, const char *label_prefix) 
         char letter = g_ascii_tolower(card->text[0]);
         if (letter == 'a')
             return a_line_read(scope, &scanner);
-        if (letter == 'u' && !spice_letter_is_taken(netlist->catalogue, letter))
+        if (letter == 'u' && !spice_letter_is_taken(netlist, letter))
             return u_line_read(scope, &scanner);
         return letter == 'x' ? read_x_line(scope, &scanner) : call_read_spice(scope, letter, &scanner);
     }

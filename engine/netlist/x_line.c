@@ -14,7 +14,7 @@ const Block *subcircuit_find(const Scope *scope, const char *lower_name) {
     const Block *block = deck_subcircuit(scope, lower_name);
     if (block && !block->is_stub)
         return block;
-    return catalogue_type(scope->netlist->catalogue, lower_name)
+    return netlist_part_type(scope->netlist, lower_name)
                ? NULL
                : g_hash_table_lookup(library_subcircuits(scope->netlist), lower_name);
 }

@@ -58,6 +58,10 @@ typedef struct gyr_catalogue gyr_catalogue;
 /* Loads the plugins of the installed folder, of GYRATOR_PLUGIN_PATH and of `folders`, which is null or ends
  * with null. An entry may also be one shared object. Returns null after an error message. */
 GYR_API gyr_catalogue *gyr_catalogue_open(const char *const *folders, const gyr_listener *);
+/* The same for a program that starts often and briefly: a standard plugin is loaded only once a netlist needs
+ * it. So only one thread at a time may use this catalogue, and gyr_catalogue_device() lists only what has
+ * been loaded. */
+GYR_API gyr_catalogue *gyr_catalogue_open_on_demand(const char *const *folders, const gyr_listener *);
 /* For a program that carries its own copy: loads `home`/plugins alone, with `home`/library as the library. */
 GYR_API gyr_catalogue *gyr_catalogue_open_at(const char *home, const gyr_listener *);
 GYR_API void gyr_catalogue_close(gyr_catalogue *);

@@ -50,3 +50,32 @@ TEST(a_companion_model_winding_agrees_with_dc_motor) {
         assert_relative(measured(results[1], names[k]), measured(results[0], names[k]), 0.01);
     ck_assert_uint_ge(gyr_sim_stats(results[1]->sim)->circuit_steps, 100000);
 }
+
+/* A copy of the product, whose plugin of controllers is damaged but older than the index. */
+#define DAMAGED_COPY                                                                                         \
+    "cp -a '" BUILD_FOLDER "'/{gyrator,libgyrator.so.0*[0-9],libgyrator.so.0,library} .\n"                   \
+    "mkdir plugins; cp -a '" BUILD_FOLDER "'/plugins/*.so plugins\n"                                         \
+    "printf 'pid - control.so\\n' > parts.index\n"                                                           \
+    "for file in plugins/*.so; do echo \"a_part_of_${file#*/} - ${file#*/}\"; done >> parts.index\n"         \
+    "printf 'voltage_source v sources.so\\nresistor r passives.so\\n' >> parts.index\n"                      \
+    "echo damaged > plugins/control.so; touch -d 2001-01-01 plugins/*.so\n"                                  \
+    "printf 't\\nV1 a 0 2\\nR1 a 0 1\\n.op\\n' > a.cir\n"
+
+TEST(a_run_loads_only_the_plugins_that_it_needs) {
+    assert_holds(run_script(DAMAGED_COPY "./gyrator run a.cir").out, "i(v1) = -2");
+}
+
+TEST(a_plugin_that_is_loaded_on_demand_is_named_if_it_is_damaged) {
+    assert_holds(run_script(DAMAGED_COPY "echo 'X1 b pid' >> a.cir; ! ./gyrator run a.cir 2>&1").out,
+                 "control.so|cannot load this plugin");
+}
+
+TEST(a_part_that_is_not_loaded_yet_is_still_suggested) {
+    assert_holds(run_script(DAMAGED_COPY "echo 'X1 b pidd' >> a.cir; ! ./gyrator run a.cir 2>&1").out,
+                 "did you mean 'pid'");
+}
+
+TEST(an_index_that_is_older_than_a_plugin_is_not_used) {
+    assert_holds(run_script(DAMAGED_COPY "touch -d 2000-01-01 parts.index; ! ./gyrator run a.cir 2>&1").out,
+                 "control.so|cannot load this plugin");
+}

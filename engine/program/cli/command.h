@@ -19,6 +19,7 @@ typedef struct {
     bool simulates;              /* it takes --set and --threads */
     const GOptionEntry *options; /* its own, or null */
     int (*run)(const gyr_catalogue *catalogue, const Arguments *arguments);
+    bool loads_on_demand; /* it lists no parts, and opens its netlists on one thread */
 } Command;
 
 extern const Command run_command, test_command, parts_command, check_command, new_command, symbols_command,

@@ -66,7 +66,8 @@ static int execute(const Command *command, char **words) {
     /* It stays open, since unloading the plugins one by one takes longer than exiting with them. */
     static gyr_catalogue *volatile catalogue;
     catalogue = parse(command, words, &arguments)
-                    ? gyr_catalogue_open((const char *const *)arguments.plugin_folders, &stderr_listener)
+                    ? (command->loads_on_demand ? gyr_catalogue_open_on_demand : gyr_catalogue_open)(
+                          (const char *const *)arguments.plugin_folders, &stderr_listener)
                     : NULL;
     int status = catalogue ? command->run(catalogue, &arguments) : GYR_BAD_INPUT;
 

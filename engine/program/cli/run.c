@@ -238,5 +238,6 @@ static int run(const gyr_catalogue *catalogue, const Arguments *arguments) {
     return status;
 }
 
-const Command run_command = {"run",   "FILE", "Simulate a netlist and print its measurements", 1, 1, true,
-                             options, run};
+const Command run_command = {"run",   "FILE", "Simulate a netlist and print its measurements",
+                             1,       1,      true,
+                             options, run,    .loads_on_demand = true};
