@@ -86,15 +86,25 @@ static void place_terms(Equations *equations, const Elimination *elimination, bo
     }
 }
 
+static void place_flows(Equations *equations, const Flows *flows) {
+    equations->flow_places = arena_array(equations->arena, sizeof(FlowPlace));
+    for (int k = 0; k < flows->entry_count; k++) {
+        int32_t place[4];
+        place_block(&equations->pattern, 0, flows->flow[flows->entries[k].flow].rows,
+                    flows->ends[flows->entries[k].control], place);
+        for (int corner = 0; corner < 4; corner++)
+            if (place[corner] < equations->pattern.count)
+                g_array_append_val(equations->flow_places,
+                                   ((FlowPlace){k, place[corner], corner < 2 ? 1 : -1}));
+    }
+}
+
 static void find_places(Equations *equations, const Flows *flows, const Elimination *elimination) {
     const Pattern *pattern = &equations->pattern;
     Arena *arena = equations->arena;
     g_autofree bool *is_used = g_new0(bool, (size_t)equations->value_count);
     place_terms(equations, elimination, is_used);
-    equations->flow_places = arena_alloc(arena, sizeof *equations->flow_places * (size_t)flows->entry_count);
-    for (int k = 0; k < flows->entry_count; k++)
-        place_block(pattern, 0, flows->flow[flows->entries[k].flow].rows,
-                    flows->ends[flows->entries[k].control], equations->flow_places[k]);
+    place_flows(equations, flows);
     equations->diagonal = NEW(arena, int, equations->network->size);
     for (int k = 0; k < equations->network->size; k++)
         equations->diagonal[k] =

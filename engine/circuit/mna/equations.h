@@ -26,6 +26,12 @@ typedef struct {
     int count;
 } Entries;
 
+/* Where a Jacobian entry of the flows enters the matrix. */
+typedef struct {
+    int32_t entry, place;
+    double sign;
+} FlowPlace;
+
 typedef struct {
     Arena *arena; /* it goes when a part comes to stamp elsewhere, and all of this is built again */
     const Network *network;
@@ -38,7 +44,7 @@ typedef struct {
     Rows charged;                           /* those in which dq/dt can differ from zero */
     Rows changing;                          /* those, and the ones that inputs drive */
     int *diagonal;                          /* by unknown: its entry in `pattern` */
-    int32_t (*flow_places)[4];              /* by Jacobian entry of the flows, as a Term's `place` */
+    GArray *flow_places;                    /* of FlowPlace; none is in a row or a column of ground */
     Lu *lu;
 
     double *base; /* the values from the parts that have one mode */

@@ -256,11 +256,11 @@ void mna_linearise(Mna *mna, double flow_gain, double *g, double *c) {
     const double *values = mna_configuration(mna)->values;
     memcpy(g, values, sizeof(double) * (size_t)equations->pattern.count);
     memcpy(c, values + equations->c_offset, sizeof(double) * (size_t)equations->pattern.count);
-    for (int k = 0; k < mna->flows.entry_count; k++) {
-        const JacobianEntry *entry = &mna->flows.entries[k];
+    EACH_ITEM (const FlowPlace, place, equations->flow_places) {
+        const JacobianEntry *entry = &mna->flows.entries[place->entry];
         double multiplier = mna->flows.flow[entry->flow].multiplier;
-        add_to_block(g, equations->flow_places[k], flow_gain * multiplier * *entry->conductance);
-        add_to_block(c, equations->flow_places[k], multiplier * *entry->capacitance);
+        g[place->place] += place->sign * flow_gain * multiplier * *entry->conductance;
+        c[place->place] += place->sign * multiplier * *entry->capacitance;
     }
 }
 

@@ -41,10 +41,10 @@ typedef struct NewtonEntry {
 } NewtonEntry;
 
 typedef struct {
-    bool is_limited, is_bypassed; /* some part's controls */
-    bool is_open;                 /* some residual is above reltol */
-    bool is_left;                 /* some residual is above NEGLIGIBLE */
-    bool is_far;                  /* some residual is above LARGE_RESIDUAL */
+    bool is_limited; /* some part's controls */
+    bool is_open;    /* some residual is above reltol */
+    bool is_left;    /* some residual is above NEGLIGIBLE */
+    bool is_far;     /* some residual is above LARGE_RESIDUAL */
 } Findings;
 
 Newton newton_new(Mna *mna) {
@@ -59,6 +59,7 @@ Newton newton_new(Mna *mna) {
                      .cache = NEW(arena, Factored, CACHED),
                      .actual = NEW(arena, double, flows->control_count),
                      .moved = NEW(arena, double, flows->control_count),
+                     .beyond = NEW(arena, double, flows->control_count),
                      .residual = network_new_vector(network, arena),
                      .update = network_new_vector(network, arena),
                      .change = network_new_vector(network, arena)};
@@ -98,16 +99,16 @@ static void read_controls(const Newton *newton, const double *x) {
         double actual = across(x, flows->ends[k]);
         newton->moved[k] = actual - newton->actual[k];
         newton->actual[k] = actual;
+        newton->beyond[k] = actual - flows->control[k];
     }
 }
 
 /* The flows of a part with state hold only within one stage. */
 static bool may_bypass(const Newton *newton, const Part *part, int pass, double reach) {
-    const double *control = newton->mna->flows.control;
     if (!(part->core.device->flags & GYR_MAY_BYPASS) || (pass == 0 && part->core.state.size))
         return false;
     for (int k = part->first_control; k < part->first_control + part->control_count; k++)
-        if (!(fabs(newton->actual[k] - control[k]) <= reach))
+        if (!(fabs(newton->beyond[k]) <= reach))
             return false;
     return true;
 }
@@ -122,49 +123,25 @@ static Findings evaluate_parts(Newton *newton, const Stage *stage, int pass) {
     newton->evaluated_key = mna->configuration->key;
     EACH (Part, part, mna->network.nonlinear) {
         const int first = part->first_control, end = first + part->control_count;
-        if (reach > 0 && may_bypass(newton, part, pass, reach)) {
-            found.is_bypassed = true;
+        if (reach > 0 && may_bypass(newton, part, pass, reach))
             continue;
-        }
         for (int k = first; k < end; k++)
             flows->control[k] = newton->actual[k];
         part_evaluate_flows(part);
         for (int k = first; k < end; k++) {
-            found.is_limited |= flows->control[k] != newton->actual[k];
+            newton->beyond[k] = newton->actual[k] - flows->control[k];
+            found.is_limited |= newton->beyond[k] != 0;
             flows->previous[k] = flows->control[k];
         }
     }
     return found;
 }
 
-/* Also finds its Jacobian entries. A flow that was limited or bypassed is continued along them to the
- * solution. */
-static double find_total(const Newton *newton, const Stage *stage, int index, bool is_elsewhere) {
-    const Flows *flows = &newton->mna->flows;
-    const Flow *flow = &flows->flow[index];
-    const double multiplier = flow->multiplier, alpha = stage->alpha;
-    double total = multiplier * flow->values->current +
-                   alpha * (multiplier * flow->values->charge - stage->from_charge[index]);
-    for (int k = flow->first_entry; k < flow->end_entry; k++)
-        newton->factored->entry[k].now =
-            multiplier * (*flows->entries[k].conductance + alpha * *flows->entries[k].capacitance);
-    for (int k = flow->first_entry; is_elsewhere && k < flow->end_entry; k++)
-        total += newton->factored->entry[k].now *
-                 (newton->actual[flows->entries[k].control] - flows->control[flows->entries[k].control]);
-    return total;
-}
-
-static void weigh_residual(const Newton *newton, const Stage *stage, int index, double total,
+static void weigh_residual(const Newton *newton, const Stage *stage, const Flow *flow, const NewtonFlow *own,
                            Findings *findings) {
-    Mna *mna = newton->mna;
-    const Flow *flow = &mna->flows.flow[index];
-    NewtonFlow *own = &newton->flow[index];
-    double linearised = own->total, current = flow->multiplier * flow->values->current,
-           reltol = newton->reltol;
-    for (int k = flow->first_entry; k < flow->end_entry; k++)
-        linearised += newton->factored->entry[k].factored * newton->moved[mna->flows.entries[k].control];
-    own->residual = total - linearised;
-    double excess = fabs(own->residual) - own->floor, size = fabs(current) + fabs(total - current);
+    const double current = flow->multiplier * flow->values->current, reltol = newton->reltol,
+                 excess = fabs(own->residual) - own->floor;
+    double size = fabs(current) + fabs(own->total - current);
     findings->is_left |= !(excess <= NEGLIGIBLE * reltol * size);
     if (excess <= reltol * size)
         return;
@@ -172,7 +149,7 @@ static void weigh_residual(const Newton *newton, const Stage *stage, int index, 
     if (excess <= reltol * size)
         return;
     const Accuracy *accuracy = stage->accuracy;
-    mna->culprit = flow->part->core.instance;
+    newton->mna->culprit = flow->part->core.instance;
     findings->is_open = true;
     /* An expression's value is a result itself, and in a loop of high gain no update shows its error. */
     findings->is_far |=
@@ -181,19 +158,38 @@ static void weigh_residual(const Newton *newton, const Stage *stage, int index, 
                         accuracy->slack[accuracy->group_of[MAX(flow->rows.plus, flow->rows.minus)]]);
 }
 
-/* Returns false if a flow is not finite. */
-static bool weigh_flows(const Newton *newton, const Stage *stage, bool is_first, Findings *findings) {
-    Mna *mna = newton->mna;
-    for (int k = 0, count = mna->flows.count; k < count; k++) {
-        double total = find_total(newton, stage, k, findings->is_limited || findings->is_bypassed);
+/* Finds each flow's total, its Jacobian entries and its residual. A flow that was limited or bypassed is
+ * continued along those entries to the solution. Returns false if a flow is not finite. */
+static bool weigh_flows(const Newton *newton, const Stage *stage, bool is_first, Findings *result) {
+    const Flows *flows = &newton->mna->flows;
+    const JacobianEntry *restrict entries = flows->entries;
+    const double alpha = stage->alpha, *restrict from_charge = stage->from_charge,
+                 *restrict moved = newton->moved, *restrict beyond = newton->beyond;
+    NewtonEntry *restrict entry = newton->factored->entry;
+    NewtonFlow *restrict own = newton->flow;
+    Findings findings = *result;
+    int k = 0;
+    for (const Flow *flow = flows->flow, *last = flow + flows->count; flow < last; flow++, own++) {
+        const double multiplier = flow->multiplier;
+        double total = multiplier * flow->values->current +
+                       alpha * (multiplier * flow->values->charge - *from_charge++),
+               linearised = own->total;
+        for (const int end = flow->end_entry; k < end; k++) {
+            const int control = entries[k].control;
+            entry[k].now = multiplier * (*entries[k].conductance + alpha * *entries[k].capacitance);
+            total += entry[k].now * beyond[control];
+            linearised += entry[k].factored * moved[control];
+        }
         if (!isfinite(total)) {
-            mna->culprit = mna->flows.flow[k].part->core.instance;
+            newton->mna->culprit = flow->part->core.instance;
             return false;
         }
+        own->total = total;
+        own->residual = total - linearised;
         if (!is_first)
-            weigh_residual(newton, stage, k, total, findings);
-        newton->flow[k].total = total;
+            weigh_residual(newton, stage, flow, own, &findings);
     }
+    *result = findings;
     return true;
 }
 
@@ -257,9 +253,11 @@ static bool factor_jacobian(Newton *newton, const Stage *stage, int pass) {
     const Homotopy *homotopy = &newton->homotopy;
     double *matrix = newton->matrix;
     equations_assemble(equations, mna->configuration->values, stage->alpha, matrix);
+    NewtonEntry *entry = newton->factored->entry;
     for (int k = 0, count = mna->flows.entry_count; k < count; k++)
-        add_to_block(matrix, equations->flow_places[k],
-                     newton->factored->entry[k].factored = newton->factored->entry[k].now);
+        entry[k].factored = entry[k].now;
+    EACH_ITEM (const FlowPlace, place, equations->flow_places)
+        matrix[place->place] += place->sign * entry[place->entry].now;
     for (guint k = 0; homotopy->forced && k < homotopy->forced->len; k++)
         matrix[equations
                    ->diagonal[network_unknown_set_by(&mna->network, ITEM(homotopy->forced, NodeValue, k))]] +=
@@ -319,7 +317,7 @@ static void finish(const Newton *newton, const Stage *stage) {
     for (int k = 0, count = flows->count; k < count; k++, flow++) {
         double charge = flow->values->charge;
         for (const JacobianEntry *end = flows->entries + flow->end_entry; entry < end; entry++)
-            charge += *entry->capacitance * (newton->actual[entry->control] - flows->control[entry->control]);
+            charge += *entry->capacitance * newton->beyond[entry->control];
         stage->charge[k] = charge * flow->multiplier;
         double charging = stage->alpha * (stage->charge[k] - stage->from_charge[k]);
         stage->rate[flow->rows.plus] += charging;

@@ -43,6 +43,7 @@ typedef struct {
 
     struct NewtonFlow *flow; /* by flow */
     double *actual, *moved;  /* by control: as solved, and by the last update */
+    double *beyond;          /* by control: how far it lies from where its part was evaluated */
     double *matrix, *residual, *update;
     double *change; /* since `from` */
 } Newton;
