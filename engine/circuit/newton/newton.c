@@ -3,8 +3,9 @@
 /* S on a node, and ohms on a branch, that force it to a value. It outweighs any real part, and leaves the
  * others six digits. */
 static const double FORCING_GAIN = 1e10;
-/* The share by which a flow's Jacobian may move before it is factored again. Updates then still shrink
- * fourfold. */
+/* The share by which a flow's Jacobian may move before it is factored again. Updates should then still
+ * shrink fourfold. Where they do not, as between closely coupled windings, a small one proves nothing, and
+ * the factors are renewed. */
 static const double LARGEST_DRIFT = 0.25;
 /* Of a flow. With a larger residual the linearisation is not yet trusted, however small the update. */
 static const double LARGE_RESIDUAL = 0.01;
@@ -12,8 +13,8 @@ static const double LARGE_RESIDUAL = 0.01;
  * true one that no update is needed. */
 static const double NEGLIGIBLE = 1e-4;
 /* The share of the step's tolerance under which an update ends the passes. More would disturb the error
- * estimate. */
-static const double SMALL_UPDATE = 0.1;
+ * estimate. Under the second share it need not have shrunk. */
+static const double SMALL_UPDATE = 0.1, TINY_UPDATE = 1e-3;
 /* The last update may move a control by this share of itself, plus this many vntol. A junction's current is
  * then off by under a half. */
 static const double SETTLED_SHARE = 0.01, SETTLED_VOLTAGE = 3000;
@@ -278,24 +279,28 @@ static bool factor_jacobian(Newton *newton, const Stage *stage, int pass) {
     return newton->factored->is_valid;
 }
 
-/* Returns whether the update was small: against the tolerances if the solution is near, or else against
- * rounding. */
-static bool apply_update(const Newton *newton, const Stage *stage, bool is_near) {
-    const double *update = newton->update,
-                 *tolerance = stage->accuracy && is_near ? stage->accuracy->tolerance : NULL;
-    double *restrict x = stage->x, *restrict change = newton->change;
+/* Returns its size in tolerances, or zero if there are none. */
+static double apply_update(const Newton *newton, const Stage *stage) {
+    const double *update = newton->update, *tolerance = stage->accuracy ? stage->accuracy->tolerance : NULL;
+    double *restrict x = stage->x, *restrict change = newton->change, largest = 0;
     int size = newton->mna->network.size;
-    bool is_small = true;
     lu_solve(&newton->factored->factors, newton->residual, newton->update);
     for (int k = 1; k < size; k++) {
         x[k] += update[k];
         change[k] += update[k];
     }
-    for (int k = 1; k < size && is_small; k++)
-        is_small = fabs(update[k]) <=
-                   (tolerance ? SMALL_UPDATE * tolerance[k] : ROUNDING * fabs(x[k]) + ROUNDING_FLOOR);
+    for (int k = 1; k < size && tolerance; k++)
+        if (!(fabs(update[k]) <= largest * tolerance[k]))
+            largest = isnan(update[k]) ? INFINITY : fabs(update[k]) / tolerance[k];
     read_controls(newton, x);
-    return is_small;
+    return largest;
+}
+
+static bool update_is_rounding(const Newton *newton, const Stage *stage) {
+    for (int k = 1; k < newton->mna->network.size; k++)
+        if (!(fabs(newton->update[k]) <= ROUNDING * fabs(stage->x[k]) + ROUNDING_FLOOR))
+            return false;
+    return true;
 }
 
 /* A junction between two nodes at a high voltage can be far off, though both are within their tolerances. */
@@ -348,6 +353,8 @@ static void begin(Newton *newton, const Stage *stage) {
 
 bool newton_solve(Newton *newton, const Stage *stage) {
     const bool is_controlled = stage->accuracy != NULL;
+    double last_update = INFINITY;
+    bool has_stalled = false;
     begin(newton, stage);
     for (int pass = 0; pass < stage->most_passes; pass++) {
         newton->mna->half->stats->newton_passes++;
@@ -365,10 +372,15 @@ bool newton_solve(Newton *newton, const Stage *stage) {
             residual_from_flows(newton);
         else
             whole_residual(newton, stage);
-        if (!may_keep_factors(newton, stage, pass, &found) && !factor_jacobian(newton, stage, pass))
+        const bool keeps_factors = !has_stalled && may_keep_factors(newton, stage, pass, &found);
+        if (!keeps_factors && !factor_jacobian(newton, stage, pass))
             return false;
+        const double update = apply_update(newton, stage);
+        has_stalled = keeps_factors && update > LARGEST_DRIFT * last_update + TINY_UPDATE;
+        last_update = update;
         bool is_near = pass > 0 && !found.is_limited && !found.is_far,
-             is_small = apply_update(newton, stage, is_near);
+             is_small = is_near && is_controlled ? update <= SMALL_UPDATE && !has_stalled
+                                                 : update_is_rounding(newton, stage);
         if (((is_small && !found.is_limited) ||
              (is_near && !found.is_open && (!is_controlled || pass > PASS_OF_DOUBT))) &&
             controls_have_settled(newton)) {
