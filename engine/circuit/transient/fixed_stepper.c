@@ -2,13 +2,7 @@
  * breakpoint or a guard, or because it has no solution. */
 #include "circuit/transient/stepper.h"
 
-typedef struct {
-    Stepper stepper;  /* first, since the interface hands this pointer back */
-    double *x_before; /* state: the solution at the start of the last step; null in a linear circuit */
-} FixedStepper;
-
 static bool step(Stepper *stepper, double limit) {
-    double *x_before = ((FixedStepper *)stepper)->x_before;
     Stepping *stepping = stepper->stepping;
     Mna *mna = stepping->mna;
     StepControl *control = &stepping->state->control;
@@ -17,10 +11,8 @@ static bool step(Stepper *stepper, double limit) {
         double wanted = smaller(control->step, longest);
         Trial trial = step_plan(stepping, wanted, fixed_step_end(mna->state->time, wanted, limit), is_retry);
         hooks_pre_step(stepping->hooks, trial.attempt.length, is_retry);
-        if (step_solve(stepping, &trial, NULL, x_before)) {
+        if (step_solve(stepping, &trial, NULL)) {
             control->step = mna->half->options->fixed_step;
-            if (x_before)
-                copy_vector(&mna->network, x_before, mna->x);
             return step_commit(stepping, &trial);
         }
         if (!step_reject(stepping, &trial))
@@ -33,9 +25,7 @@ static bool reinitialise_fixed(Stepper *stepper, double limit) {
 }
 
 Stepper *fixed_stepper_new(Stepping *stepping) {
-    const Mna *mna = stepping->mna;
-    FixedStepper *self = NEW(mna->half->arena, FixedStepper, 1);
-    *self = (FixedStepper){{reinitialise_fixed, step, NULL, stepping, true},
-                           mna->flows.count ? STATE_NEW(mna->half->state, double, mna->network.size) : NULL};
-    return &self->stepper;
+    Stepper *stepper = NEW(stepping->mna->half->arena, Stepper, 1);
+    *stepper = (Stepper){reinitialise_fixed, step, NULL, stepping, true};
+    return stepper;
 }

@@ -53,7 +53,7 @@ static bool solve_and_estimate(LinearStepper *self, Trial *trial) {
     trial->is_corrected = propagator_step(&self->propagator, trial->attempt.length);
     if (trial->is_corrected)
         return true;
-    if (!step_solve(stepping, trial, NULL, NULL))
+    if (!step_solve(stepping, trial, NULL))
         return false;
     integrator_estimate(&stepping->integrator);
     return true;

@@ -21,7 +21,6 @@ static const double WORSE_AT_A_KNEE = 32;
 
 typedef struct {
     Stepper stepper;       /* first, since the interface hands this pointer back */
-    double *x_before;      /* state: the solution at the start of the last step */
     WarmStart *warm_start; /* null in a large circuit */
     int *sign;             /* state: of the determinant in the last step */
     int trial_sign;        /* the same in the step in hand */
@@ -57,7 +56,7 @@ static bool solve(const NonlinearStepper *self, const Trial *trial, const double
     const Accuracy *accuracy = &stepping->tolerances.accuracy;
     const double step = trial->attempt.length;
     if (!guess)
-        return step_solve(stepping, trial, accuracy, self->x_before);
+        return step_solve(stepping, trial, accuracy);
     return solve_from(integrator, integrator_first_stage(integrator, step, accuracy), guess) &&
            solve_from(integrator, integrator_second_stage(integrator, step, accuracy),
                       guess + stepping->mna->network.size);
@@ -85,7 +84,7 @@ static void add_bending_error(const NonlinearStepper *self, double step) {
     Blend behind = blend_at(back);
     double weight = back < 0 ? -0.04 / (back * (back - GYR_MIDDLE) * (back - 1)) : 0.02;
     for (int k = 1, count = stepping->mna->network.size; k < count; k++) {
-        double miss = back < 0 ? self->x_before[k] - blend(behind, x->start[k], x->middle[k], x->end[k])
+        double miss = back < 0 ? stepping->last_start[k] - blend(behind, x->start[k], x->middle[k], x->end[k])
                                : x->middle[k] - x->start[k] - GYR_MIDDLE * (x->end[k] - x->start[k]);
         const double bending = weight * fabs(miss);
         self->error[k] = larger(larger(bending, fabs(estimate[k])),
@@ -133,7 +132,6 @@ static void remember(const NonlinearStepper *self, WarmStart *warm_start, const 
     if (warm_start)
         warm_start_note_step(warm_start, &stepping->integrator.x, attempt->length, attempt->end == limit);
     *self->sign = self->trial_sign;
-    copy_vector(&stepping->mna->network, self->x_before, stepping->mna->x);
 }
 
 static bool step(Stepper *stepper, const double breakpoint) {
@@ -205,6 +203,5 @@ Stepper *nonlinear_stepper_new(Stepping *stepping) {
                                .warm_start = warm_start_new(mna, EVENT_KINDS),
                                .error = network_new_vector(&mna->network, mna->half->arena)};
     self->sign = STATE_NEW(mna->half->state, int, 1);
-    self->x_before = STATE_NEW(mna->half->state, double, mna->network.size);
     return &self->stepper;
 }

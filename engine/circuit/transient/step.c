@@ -13,6 +13,8 @@ static const double AT_THE_END = 0.99;
 static const double EARLIEST_CUT = 0.125;
 /* A guard that bends by less is a straight line, as a comparison of the time is. */
 static const double STRAIGHT = 1e-12;
+/* In lengths of the last step: a longer one is guessed along a line, which magnifies the noise less. */
+static const double FARTHEST_ON_A_PARABOLA = 2;
 /* The usual step fades by this much a step. */
 static const double FADING = 0.97;
 
@@ -31,6 +33,10 @@ Stepping *stepping_new(Solver *solver) {
     stepping->commit = commit_new(solver->hooks);
     stepping->reinitialiser = reinitialiser_new(&stepping->integrator, &stepping->tolerances,
                                                 &stepping->commit, &stepping->state->zeno);
+    if (mna->flows.count) {
+        stepping->last_start = STATE_NEW(half->state, double, mna->network.size);
+        stepping->last_middle = STATE_NEW(half->state, double, mna->network.size);
+    }
     stepping->state->control.step = half->options->fixed_step > 0
                                         ? half->options->fixed_step
                                         : FIRST_SHARE * setting_time_scale(half->setting, 0);
@@ -53,22 +59,49 @@ double step_longest(const Stepping *stepping) {
     return smaller(longest, formulas_longest_step(&stepping->formulas));
 }
 
-static void extrapolate(int size, double *x, const double *from, const double *before, double ratio) {
+/* Along the parabola through three solutions, which lie at these times before the guess. With the first at
+ * infinity it is the line through the other two. */
+static void extrapolate(int size, double *restrict guess, const double *const x[3], const double before[3]) {
+    const double line = before[2] / (before[1] - before[2]),
+                 bend = before[1] * before[2] / (before[0] - before[2]),
+                 of_late = line + bend / (before[1] - before[2]), of_early = bend / (before[0] - before[1]);
     for (int k = 1; k < size; k++)
-        x[k] = from[k] + ratio * (from[k] - before[k]);
+        guess[k] = x[2][k] + of_late * (x[2][k] - x[1][k]) - of_early * (x[1][k] - x[0][k]);
 }
 
-bool step_solve(Stepping *stepping, const Trial *trial, const Accuracy *accuracy, const double *before) {
+static void guess_middle(const Stepping *stepping, double step) {
+    const Points *x = &stepping->integrator.x;
+    const double last_step = stepping->state->last_step, ahead = GYR_MIDDLE * step;
+    const int size = stepping->mna->network.size;
+    if (last_step == 0)
+        copy_vector(&stepping->mna->network, x->middle, x->start);
+    else
+        extrapolate(size, x->middle,
+                    (const double *[]){stepping->last_start, stepping->last_middle, x->start},
+                    (double[]){step < FARTHEST_ON_A_PARABOLA * last_step ? ahead + last_step : INFINITY,
+                               ahead + (1 - GYR_MIDDLE) * last_step, ahead});
+}
+
+static void guess_end(const Stepping *stepping, double step) {
+    const Points *x = &stepping->integrator.x;
+    const double last_step = stepping->state->last_step;
+    extrapolate(stepping->mna->network.size, x->end,
+                (const double *[]){stepping->last_middle, x->start, x->middle},
+                (double[]){last_step > 0 ? step + (1 - GYR_MIDDLE) * last_step : INFINITY, step,
+                           (1 - GYR_MIDDLE) * step});
+}
+
+bool step_solve(Stepping *stepping, const Trial *trial, const Accuracy *accuracy) {
     Integrator *integrator = &stepping->integrator;
-    const Points *x = &integrator->x;
-    const double step = trial->attempt.length, last_step = stepping->state->last_step;
-    const int size = before ? stepping->mna->network.size : 0;
+    const double step = trial->attempt.length;
     Stage stage = integrator_first_stage(integrator, step, accuracy);
-    extrapolate(size, x->middle, x->start, before, last_step > 0 ? GYR_MIDDLE * step / last_step : 0);
+    if (stepping->last_start)
+        guess_middle(stepping, step);
     if (!solver_solve(integrator->solver, &stage))
         return false;
     stage = integrator_second_stage(integrator, step, accuracy);
-    extrapolate(size, x->end, x->middle, x->start, (1 - GYR_MIDDLE) / GYR_MIDDLE);
+    if (stepping->last_start)
+        guess_end(stepping, step);
     return solver_solve(integrator->solver, &stage);
 }
 
@@ -173,6 +206,10 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
     if (!is_crossed)
         *stepping->reinitialiser.lead = 0;
     state->last_step = step;
+    if (stepping->last_start) {
+        copy_vector(&mna->network, stepping->last_start, integrator->x.start);
+        copy_vector(&mna->network, stepping->last_middle, integrator->x.middle);
+    }
     state->usual_step = larger(step, FADING * state->usual_step);
     integrator_keep_rate(integrator, integrator->rate_end);
     /* A guard that is not straight may leave its parabola, and not have crossed yet. A part that was told now

@@ -38,6 +38,7 @@ typedef struct {
     Commit commit;
     Reinitialiser reinitialiser;
     Formulas formulas;
+    double *last_start, *last_middle; /* state: the solutions in the last step; null in a linear circuit */
     bool warned_of_zeno;
 } Stepping;
 
@@ -63,9 +64,8 @@ static inline Trial step_plan(const Stepping *stepping, double wanted, double en
     return (Trial){{wanted, end, length, INFINITY, is_retry}, 1};
 }
 
-/* Solves both stages of an attempt, from guesses that are extrapolated through `before`. That is the solution
- * `last_step` before the start, and may be null in a linear circuit. */
-bool step_solve(Stepping *stepping, const Trial *trial, const Accuracy *accuracy, const double *before);
+/* Solves both stages of an attempt. Newton's method starts from an extrapolation of the last step. */
+bool step_solve(Stepping *stepping, const Trial *trial, const Accuracy *accuracy);
 
 /* Whether an expression has a kink or a bump within a solved attempt. If so, `limit` is moved there, for a
  * new one. */

@@ -13,7 +13,7 @@ static Outcome integrate(const char *text, double rate, double span, int steps, 
     rig->mna->x[a] = 1;
     integrator->rate[a] = rate;
     for (int k = 0; k < steps; k++) {
-        ck_assert(step_solve(rig->stepping, &(Trial){{.length = span / steps}}, NULL, rig->mna->x));
+        ck_assert(step_solve(rig->stepping, &(Trial){{.length = span / steps}}, NULL));
         integrator_estimate(integrator);
         if (corrects)
             integrator_correct(integrator);
