@@ -93,7 +93,7 @@ bool transient_advance(Run *run, double until, bool shows_progress) {
         if (!step)
             return false;
         run->sim->stats.simulated_time = run->time = step->to;
-        const bool may_skip = run->skipping && skipping_is_due(run->skipping, step);
+        const bool may_skip = run->skipping && skipping_is_due(run->skipping, step, until);
         if (!take(run, step) || !act(run, step) || !can_finish(run, until, &mark) ||
             !show_progress(run, &headway) || (may_skip && !run->present && !skip_periods(run, &headway)))
             return false;

@@ -59,10 +59,17 @@ Period *period_new(Arena *arena, const PeriodMap *map) {
     return period;
 }
 
-double work_of_run(const gyr_stats *stats) {
+double work_of_circuit(const gyr_stats *stats) {
     return (double)stats->circuit_steps + WORK_OF_A_LOGIC_EVENT * (double)stats->logic_events +
-           WORK_OF_A_PASS * (double)stats->newton_passes +
-           WORK_OF_A_MECHANICAL_STEP * (double)stats->mechanics_steps +
+           WORK_OF_A_PASS * (double)stats->newton_passes;
+}
+
+double work_of_a_trial(double of_period) {
+    return of_period + WORK_OF_SETTLING + WORK_OF_AN_EXCHANGE;
+}
+
+double work_of_run(const gyr_stats *stats) {
+    return work_of_circuit(stats) + WORK_OF_A_MECHANICAL_STEP * (double)stats->mechanics_steps +
            WORK_OF_AN_EXCHANGE * (double)stats->exchanges;
 }
 

@@ -51,6 +51,10 @@ Period *period_new(Arena *arena, const PeriodMap *map);
 /* The cost of the run so far, in steps of a linear circuit. It follows from counts, and not from the clock,
  * so that every run makes the same choices. */
 double work_of_run(const gyr_stats *stats);
+/* The circuit's share of that. */
+double work_of_circuit(const gyr_stats *stats);
+/* The least work of a period that is simulated for a spell, given that of an ordinary one. */
+double work_of_a_trial(double of_period);
 
 /* The most that a voltage or a current of the circuit differs in size between two periods, as a share of the
  * smaller. A diode's current shows there how far a tiny change of a large voltage is from being small. */

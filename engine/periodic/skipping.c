@@ -9,8 +9,8 @@ static const double SHORTEST = 4, LEAST_ROOM = 16;
 /* Of the work of the whole run: what spells that do not pay may waste. Once that is spent, they are held to
  * the second share of the work between them. */
 static const double MOST_WASTE = 0.06, LATER_WASTE = 0.03;
-/* In periods: the shortest run that can afford one spell that fails, which costs about ten. */
-static const double SHORTEST_RUN = 100;
+/* A spell that fails takes about this many trials. The first is not begun until the run can afford that. */
+static const double TRIALS_OF_A_FAILURE = 12;
 /* In periods: by how much a spell may fall behind, beside the cost of two Jacobians. */
 static const double MOST_DEBT = 12;
 /* Of the time since the last spell: how long it rests while there is no cycle. */
@@ -38,7 +38,9 @@ typedef struct {
     /* In units of work: what spells have lost, what the present one has gained, and an ordinary period's. */
     double waste, balance, of_period;
     double of_trial; /* an ordinary period's work as a share of a trial's, since both change along a spell */
-    double work_then, time_then;   /* when the last spell ended */
+    double work_then, time_then; /* when the last spell ended */
+    double circuit_work_then;    /* the same, until the first spell */
+    bool has_tried;
     double work_begun, time_begun; /* when it last forgot all */
     double counted_until;          /* for the stats */
 } Progress;
@@ -85,6 +87,7 @@ void skipping_forget(Skipping *self) {
         spell_forget(self->spell);
     self->now = (Progress){.work_then = work_of(self),
                            .time_then = time,
+                           .circuit_work_then = work_of_circuit(self->stats),
                            .work_begun = work_of(self),
                            .time_begun = time,
                            .counted_until = time};
@@ -132,7 +135,7 @@ static void look(Skipping *self, double time, double until) {
     now->cycle = cycle;
     if (!(cycle.period > 0)) {
         rest_until(self, time + IDLE_SHARE * (time - now->time_then));
-    } else if (until - now->time_begun < SHORTEST_RUN * cycle.period) {
+    } else if (MOST_WASTE * (until - now->time_begun) < TRIALS_OF_A_FAILURE * cycle.period) {
         rest_until(self, cycle.section.unknown ? time + cycle.period : until);
     } else if (change - time < LEAST_ROOM * cycle.period) {
         rest_until(self, change > time ? change : time + LEAST_ROOM * cycle.period);
@@ -171,12 +174,30 @@ double skipping_next_stop(Skipping *self, double until) {
                                                           : INFINITY;
 }
 
-bool skipping_is_due(Skipping *self, const Covered *step) {
-    const bool is_due = self->now.stance == APPROACHING &&
-                        (self->now.cycle.section.unknown ? step->is_at_section : step->to >= self->now.stop);
-    if (is_due)
-        rest_until(self, step->to);
-    return is_due;
+/* The first periods may be far dearer than the rest, as while a rotor breaks away. So only the circuit's own
+ * work is counted on to go on. */
+static bool can_afford_first_spell(const Skipping *self, double time, double until) {
+    const Progress *now = &self->now;
+    const double span = time - now->time_then,
+                 of_period = (work_of(self) - now->work_then) * now->cycle.period / span,
+                 to_come = (work_of_circuit(self->stats) - now->circuit_work_then) * (until - time) / span;
+    return !(TRIALS_OF_A_FAILURE * work_of_a_trial(of_period) >
+             MOST_WASTE * (work_of(self) - now->work_begun + to_come));
+}
+
+bool skipping_is_due(Skipping *self, const Covered *step, double until) {
+    Progress *now = &self->now;
+    if (now->stance != APPROACHING ||
+        !(now->cycle.section.unknown ? step->is_at_section : step->to >= now->stop))
+        return false;
+    now->has_tried = now->has_tried || can_afford_first_spell(self, step->to, until);
+    rest_until(self, now->has_tried ? step->to : 2 * step->to - now->time_begun);
+    if (!now->has_tried) {
+        now->time_then = step->to;
+        now->work_then = work_of(self);
+        now->circuit_work_then = work_of_circuit(self->stats);
+    }
+    return now->has_tried;
 }
 
 /* ---- Spells ---- */

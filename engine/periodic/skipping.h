@@ -19,7 +19,7 @@ Skipping *skipping_new(Arena *arena, Bus *bus, const Setting *setting, const Obs
 double skipping_next_stop(Skipping *self, double until);
 
 /* Whether a spell can begin at the end of the step. The caller may still go on without one. */
-bool skipping_is_due(Skipping *self, const Covered *step);
+bool skipping_is_due(Skipping *self, const Covered *step, double until);
 
 typedef enum { JUMPING_GOES_ON, JUMPING_IS_OVER, JUMPING_HAS_FAILED } Jumping;
 
