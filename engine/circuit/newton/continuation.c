@@ -3,8 +3,9 @@
 /* Newton passes: from an arbitrary start, where limiting makes each a small move, and from a nearby solution.
  */
 enum { DIRECT_PASSES = 200, LED_PASSES = 40 };
-/* The most moves of a continuation. One that needs more is stuck at a fold. */
-enum { MOST_MOVES = 600 };
+/* The most moves of a continuation, and their Newton passes together. One that needs more is stuck at a fold,
+ * or goes round the modes of an oscillator. */
+enum { MOST_MOVES = 600, MOST_PASSES = 10000 };
 /* S. Under the first a shunt is less than gmin, and the second outweighs any part. */
 static const double LEAST_SHUNT = 1e-13, LARGEST_SHUNT = 1e6;
 /* V: no semiconductor stands this. */
@@ -39,6 +40,14 @@ static bool try_newton(const Continuation *continuation, int most_passes) {
     return found;
 }
 
+static uint64_t passes_so_far(const Mna *mna) {
+    return mna->half->stats->newton_passes;
+}
+
+static bool may_move(const Mna *mna, int move, uint64_t passes_before) {
+    return move < MOST_MOVES && passes_so_far(mna) - passes_before < MOST_PASSES;
+}
+
 static void start_from_zero(Mna *mna) {
     clear_vector(&mna->network, mna->x);
     flows_start_from(&mna->flows, mna->x);
@@ -50,11 +59,12 @@ static bool shrink_shunts(const Continuation *continuation, bool is_pseudo_trans
     Mna *mna = continuation->solver->mna;
     Homotopy *homotopy = &continuation->solver->newton.homotopy;
     double solved = 1, ratio = 10;
+    const uint64_t passes = passes_so_far(mna);
     start_from_zero(mna);
     homotopy->anchor = is_pseudo_transient ? mna->x : continuation->zero;
     homotopy->shunt = solved / ratio;
-    for (int move = 0;
-         move < MOST_MOVES && (is_pseudo_transient || ratio > 1.001) && homotopy->shunt < LARGEST_SHUNT;
+    for (int move = 0; may_move(mna, move, passes) && (is_pseudo_transient || ratio > 1.001) &&
+                       homotopy->shunt < LARGEST_SHUNT;
          move++) {
         if (try_newton(continuation, LED_PASSES)) {
             if (homotopy->shunt == 0)
@@ -75,8 +85,9 @@ static bool shrink_shunts(const Continuation *continuation, bool is_pseudo_trans
 static bool step_sources(const Continuation *continuation) {
     Mna *mna = continuation->solver->mna;
     double solved = 0, rise = 0.01;
+    const uint64_t passes = passes_so_far(mna);
     start_from_zero(mna);
-    for (int move = 0; move < MOST_MOVES && solved < 1 && rise > 1e-7; move++) {
+    for (int move = 0; may_move(mna, move, passes) && solved < 1 && rise > 1e-7; move++) {
         mna->source_scale = smaller(solved + rise, 1);
         bool found = try_newton(continuation, LED_PASSES);
         solved = found ? mna->source_scale : solved;
