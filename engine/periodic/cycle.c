@@ -7,6 +7,9 @@ enum { MOST_MULTIPLE = 16 };
 /* Over one period of a clock that is left out, skipping takes about as many jumps as over this many times as
  * long a run. */
 static const double COST_OF_A_SLOW_CLOCK = 0.25;
+/* In one period of the fastest clock: an oscillation with fewer cycles may be driven by it, and leaves no
+ * room for jumps. */
+static const double LEAST_CYCLES = 64;
 
 static int compare_periods(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -37,13 +40,17 @@ double common_period(double *periods, size_t count, double time_left) {
     return best;
 }
 
-Cycle cycle_find(CircuitOrbit *orbit, double time_left, GArray *periods) {
+Cycle cycle_find(CircuitOrbit *orbit, double time_left, double longest, GArray *periods) {
     g_array_set_size(periods, 0);
     mna_list_clocks(orbit->stepper->stepping->mna, periods);
-    if (periods->len) {
+    const Cycle of_clocks = {periods->len ? common_period(ITEM(periods, double, 0), periods->len, time_left)
+                                          : 0};
+    if (periods->len && of_clocks.period <= longest) {
         oscillation_forget(orbit->oscillation);
-        return (Cycle){common_period(ITEM(periods, double, 0), periods->len, time_left)};
+        return of_clocks;
     }
     const Section section = oscillation_seek(orbit->oscillation);
-    return (Cycle){section.period, section};
+    const bool is_free =
+        !periods->len || (section.unknown && LEAST_CYCLES * section.period < *ITEM(periods, double, 0));
+    return is_free ? (Cycle){section.period, section} : of_clocks;
 }

@@ -1,5 +1,5 @@
 /* The one detector of the period. It is the common period of the fastest clocks, or where there is no clock
- * that of a free oscillation. */
+ * that is fast enough, that of a free oscillation. */
 #pragma once
 
 #include "circuit/orbit/orbit.h"
@@ -9,8 +9,9 @@ typedef struct {
     Section section; /* of a free oscillation, whose period is only an estimate; else of no unknown */
 } Cycle;
 
-/* `time_left` is how far the run is to go. `periods` is scratch. */
-Cycle cycle_find(CircuitOrbit *orbit, double time_left, GArray *periods);
+/* `time_left` is how far the run is to go, and `longest` the longest period that is worth skipping. `periods`
+ * is scratch. */
+Cycle cycle_find(CircuitOrbit *orbit, double time_left, double longest, GArray *periods);
 
 /* The period that is best skipped, of clocks with these periods. It sorts them. */
 double common_period(double *periods, size_t count, double time_left);

@@ -28,6 +28,7 @@ typedef struct {
      * the run has done `due_work` and the time `earliest` has come. */
     double due_work, earliest;
     Cycle cycle;
+    double longest_period;  /* of which the run has enough to afford a spell */
     double clock_period;    /* before any doubling */
     double repeated_period; /* of the last spell whose first period repeated, or zero */
     double section;         /* an instant at the phase at which periods are cut, or zero */
@@ -125,18 +126,21 @@ static void approach(Skipping *self, double time) {
     oscillation_stop_at(self->orbit->oscillation, &now->cycle.section);
 }
 
+static bool has_a_cycle(const Progress *now) {
+    return now->cycle.period > 0 && now->cycle.period <= now->longest_period;
+}
+
 static void look(Skipping *self, double time, double until) {
     Progress *now = &self->now;
     const double change = smaller(self->observer->next_change(self->observer->context, time), until);
-    Cycle cycle = cycle_find(self->orbit, until - time, self->clocks);
+    now->longest_period = MOST_WASTE * (until - now->time_begun) / TRIALS_OF_A_FAILURE;
+    Cycle cycle = cycle_find(self->orbit, until - time, now->longest_period, self->clocks);
     now->clock_period = cycle.period;
     cycle.period = ldexp(cycle.period, cycle.section.unknown ? 0 : now->doublings);
     now->section = cycle.period == now->cycle.period ? now->section : 0;
     now->cycle = cycle;
-    if (!(cycle.period > 0)) {
+    if (!has_a_cycle(now)) {
         rest_until(self, time + IDLE_SHARE * (time - now->time_then));
-    } else if (MOST_WASTE * (until - now->time_begun) < TRIALS_OF_A_FAILURE * cycle.period) {
-        rest_until(self, cycle.section.unknown ? time + cycle.period : until);
     } else if (change - time < LEAST_ROOM * cycle.period) {
         rest_until(self, change > time ? change : time + LEAST_ROOM * cycle.period);
     } else if (!prepare(self)) {
@@ -170,8 +174,7 @@ double skipping_next_stop(Skipping *self, double until) {
         return now->cycle.section.unknown ? INFINITY : now->stop;
     /* A long macro step must not pass the next look by much. It ends a little later, so as to leave no
      * sliver. */
-    return now->cycle.period > 0 && now->next_look > time ? now->next_look + now->cycle.period / 64
-                                                          : INFINITY;
+    return has_a_cycle(now) && now->next_look > time ? now->next_look + now->cycle.period / 64 : INFINITY;
 }
 
 /* The first periods may be far dearer than the rest, as while a rotor breaks away. So only the circuit's own

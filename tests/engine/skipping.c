@@ -144,6 +144,15 @@ TEST(a_free_oscillator_is_skipped_from_one_crossing_to_the_next) {
                                    2e-3));
 }
 
+TEST(a_free_oscillator_is_skipped_under_a_load_that_repeats_slowly) {
+    assert_skips_most(compare_runs(
+        "V1 p 0 12\nVr r 0 5\nS1 p x r o band\n.model band sw(ron=30m vt=0 vh=20m)\nD1 0 x di\n" SWITCHES
+        "L1 x o 36u\nRe o c 65m\nC1 c 0 68u\nR1 o 0 14\nI1 o 0 sin(0.3 0.1 50)\n.tran 10u 60m uic\n"
+        ".meas tran amps avg i(v1) from=10m\n.meas tran coil rms i(l1) from=10m\n.meas tran least min v(o) "
+        "from=10m\n",
+        2e-3));
+}
+
 /* Once the motor is fast, its current stops and rings in each period, which then takes four times the steps.
  */
 TEST(a_spell_goes_on_while_its_periods_grow_dearer) {
