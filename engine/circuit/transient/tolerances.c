@@ -11,10 +11,10 @@ static const double STEP_SHARE = 4;
 static const double SWINGS = 2, LEAST_OF_MAGNITUDE = 1e-2;
 /* Of the largest of its kind: the least size, so that an unknown at rest near zero costs no steps. */
 static const double LEAST_OF_LARGEST = 1e-5;
-/* An unwatched voltage keeps this share of the largest size that it has had, so the ringing or the wiggle
- * that is left after an edge takes longer steps. But it never counts as more than this many times its present
- * size, since a switch may yet pass a small signal on from it. Those steps are then twice as long. */
-static const double LEAST_OF_OLD_SIZE = 0.25, MOST_OF_SIZE = 8;
+/* An unwatched voltage keeps the largest size that it has had, so the ringing or the wiggle that is left
+ * after an edge takes longer steps. But it never counts as more than this many times its present size, since
+ * a switch may yet pass a small signal on from it. Those steps are then twice as long. */
+static const double MOST_OF_SIZE = 8;
 /* Currents are differences of voltages, so they carry this much noise for each volt. */
 static const double NOISE_SIEMENS = 1e-10;
 /* An envelope fades by this much a step, so it outlasts a zero crossing but not a decay. */
@@ -97,7 +97,7 @@ Tolerances tolerances_new(Mna *mna) {
     self.high = STATE_NEW(half->state, double, mna->network.size);
     self.low = STATE_NEW(half->state, double, mna->network.size);
     self.tolerance = STATE_NEW(half->state, double, mna->network.size);
-    self.least_size = STATE_NEW(half->state, double, mna->network.size);
+    self.old_size = STATE_NEW(half->state, double, mna->network.size);
     self.is_watched = NEW(half->arena, bool, mna->network.size);
     self.slack = STATE_NEW(half->state, double, self.group_count);
     self.runs = NEW(half->arena, UnknownRun, mna->network.size);
@@ -202,21 +202,19 @@ static void find_runs(Tolerances *tolerances) {
 static double follow_envelopes(const Tolerances *tolerances, const UnknownRun *run,
                                const double *restrict x) {
     double *restrict high = tolerances->high, *restrict low = tolerances->low,
-                     *restrict least_size = tolerances->least_size,
-                     *restrict tolerance = tolerances->tolerance, largest = run->group->largest[run->kind],
-                     total = 0;
+                     *restrict old_size = tolerances->old_size, *restrict tolerance = tolerances->tolerance,
+                     largest = run->group->largest[run->kind], total = 0;
     const double share = run->group->share;
     for (const int *k = run->unknowns, *end = k + run->count; k < end; k++) {
         const double value = x[*k], fading = tolerances->fading[*k],
                      top = larger(value + fading * (high[*k] - value), value),
                      bottom = smaller(value + fading * (low[*k] - value), value),
                      magnitude = larger(top, -bottom), size = size_of(top, bottom),
-                     least =
-                         tolerances->is_watched[*k] ? 0 : larger(least_size[*k], LEAST_OF_OLD_SIZE * size);
+                     old = tolerances->is_watched[*k] ? 0 : larger(old_size[*k], size);
         high[*k] = top;
         low[*k] = bottom;
-        least_size[*k] = least;
-        tolerance[*k] = share * larger(size, smaller(least, MOST_OF_SIZE * size));
+        old_size[*k] = old;
+        tolerance[*k] = share * larger(size, smaller(old, MOST_OF_SIZE * size));
         largest = larger(largest, magnitude);
         total += magnitude;
     }

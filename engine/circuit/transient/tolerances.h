@@ -42,11 +42,11 @@ typedef struct {
     unsigned layout;
     Group *groups;                  /* state */
     double *high, *low, *tolerance; /* state, by unknown; the first two are its fading envelope */
-    double *least_size;             /* state, by unknown; zero for one that is watched */
-    bool *is_watched;               /* a cache, for `layout`; see watched.h */
-    double *fading;                 /* by unknown: what its envelope keeps in a step */
-    double *slack;                  /* state, by group */
-    double (*products)[3];          /* scratch, by group */
+    double *old_size;      /* state, by unknown: its largest so far, or zero for one that is watched */
+    bool *is_watched;      /* a cache, for `layout`; see watched.h */
+    double *fading;        /* by unknown: what its envelope keeps in a step */
+    double *slack;         /* state, by group */
+    double (*products)[3]; /* scratch, by group */
     Integrands integrands;
     Accuracy accuracy;
 } Tolerances;
