@@ -27,13 +27,24 @@ static void watch_guards_and_controls(const Network *network, const Part *part, 
         watch_pair(is_watched, *ITEM(network->controls, Pair, part->first_control + k));
 }
 
+/* By signal: whether a .save or a .print names it. The caller frees the result. */
+static bool *find_named(const Script *script) {
+    bool *is_named = g_new0(bool, script->model->signals->len + 1);
+    EACH (const Column, column, script->columns)
+        for (int k = 0; column->saved && k < column->program->leaf_count; k++)
+            is_named[column->program->leaves[k]] = true;
+    return is_named;
+}
+
 void watched_unknowns_find(const Network *network, const Setting *setting, bool *is_watched) {
-    g_autofree bool *is_looked_into = g_new0(bool, network->model->instances->len);
+    g_autofree bool *is_looked_into = g_new0(bool, network->model->instances->len),
+                    *is_named = find_named(setting->script);
     bool watches_all =
         setting->is_by_hand || setting->injects || !options_allow(setting->options, SHORTCUT_OLD_SWINGS);
     memset(is_watched, 0, sizeof(bool) * (size_t)network->size);
     EACH (const Signal, signal, network->model->logged[CIRCUIT_TRACK]) {
-        if (signal->detail == DETAIL_NONE && !(signal->readers & ~(unsigned)READ_BY_RUN))
+        if (signal->detail == DETAIL_NONE && !(signal->readers & ~(unsigned)READ_BY_RUN) &&
+            !(signal->id >= 0 && is_named[signal->id]))
             continue;
         is_watched[network_unknown_of(network, signal)] = true;
         watches_all |= signal->kind == SIGNAL_ENERGY;
