@@ -163,6 +163,8 @@ void bjt_step(gyr_part *part) {
         return;
     }
     limit(part, VBE, &bjt->forward);
+    if (part->now->is_first_guess)
+        part->control[VBE] = junction_first_guess(&bjt->forward);
     limit(part, VBC, &bjt->reverse);
     limit(part, bjt->epi_charge.control, &bjt->reverse);
     limit(part, bjt->substrate.control, &bjt->substrate_leak);

@@ -218,6 +218,8 @@ static void step(gyr_part *part) {
     double v = part->control[0], previous = part->previous[0];
     part->control[0] =
         v > 0 ? junction_limit(&work->bottom, v, previous) : breakdown_limit(&work->breakdown, v, previous);
+    if (part->now->is_first_guess)
+        part->control[0] = junction_first_guess(&work->bottom);
     evaluate(part, part->control, part->flow);
 }
 

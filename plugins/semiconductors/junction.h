@@ -38,6 +38,11 @@ static inline Sloped junction_current(const Junction *junction, double v) {
     return (Sloped){grown - junction->saturation + slope * (v - curved), slope};
 }
 
+/* As in SPICE, it starts out conducting. */
+static inline double junction_first_guess(const Junction *junction) {
+    return junction->saturation > 0 ? junction->critical : 0;
+}
+
 double junction_hold_back(const Junction *junction, double wanted, double previous);
 
 double junction_let_down(const Junction *junction, double wanted, double previous);

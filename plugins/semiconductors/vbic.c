@@ -305,6 +305,8 @@ static void limit_junctions(gyr_part *part, const Law *law) {
         limit(part, k, is_emitter ? &law->forward : &law->reverse);
         if (is_emitter)
             part->control[k] = breakdown_limit(&breakdown, part->control[k], part->previous[k]);
+        if (is_emitter && part->now->is_first_guess)
+            part->control[k] = junction_first_guess(&law->forward);
     }
 }
 

@@ -30,6 +30,9 @@ typedef struct gyr_now {
     double step;     /* s; the length of the step that ends at `time`, or zero at an operating point */
     const double *x; /* the solution at `time`; in pre_step, at the start of the step */
     const double *x_start, *x_middle; /* in calculate_current and check_failure; see gyr_trace_of() */
+    /* In `step`: the controls are only zeros, with which the search for an operating point begins. A part may
+     * put a better guess in their place, as it does when it limits them. */
+    uint32_t is_first_guess;
 } gyr_now;
 
 /* A current and a charge between two rows, with their derivatives (Jacobian entries) against each of the

@@ -114,6 +114,21 @@ TEST(nodeset_chooses_among_operating_points) {
                     sign, 1e-6);
 }
 
+/* An integrator and a Schmitt trigger, each of five transistors. The value is ngspice 39's. */
+TEST(the_unstable_balance_of_an_oscillator_is_found) {
+    const Result *result =
+        run_deck("Vp p 0 15\nVn n 0 -15\n.subckt amp plus minus out p n\nQ5 t b f pnp\nR6 p f 870\nR2 c n "
+                 "3.3k\nR3 p e 100\n"
+                 "R4 b n 15k\nD7 p g d\nD8 g b d\nQ4 out b e pnp\nQ1 c plus t pnp\nQ2 n minus t pnp\nQ3 out "
+                 "c n npn\n.ends\n"
+                 ".model pnp pnp(is=1e-14 bf=300 vaf=100 rb=34)\n.model npn npn(is=1e-14 bf=200 "
+                 "vaf=100)\n.model d d(is=1n n=1.7)\n"
+                 "X1 0 sum tri p n amp\nX2 trip 0 square p n amp\nR1 square sum 12k\nC1 sum tri 2.2n\nR2 tri "
+                 "trip 5.9k\n"
+                 "R3 trip square 10k\nD1 trip 0 d\nD2 0 trip d\nD3 sum 0 d\nD4 0 sum d\n.op\n");
+    assert_relative(measured(result, "v(tri)"), 0.04566171, 1e-4);
+}
+
 TEST(a_control_block_gives_its_analyses_and_measurements_and_runs_no_command) {
     const char *marker = scratch_file("marker", NULL, 0);
     const Result *result = run_deck(

@@ -53,6 +53,15 @@ static void start_from_zero(Mna *mna) {
     flows_start_from(&mna->flows, mna->x);
 }
 
+/* SPICE's own start, with the junctions conducting. It reaches the unstable balance of an oscillator, which
+ * no continuation does. It is not tried first, since it would also find a thyristor switched on. */
+static bool start_from_guesses(const Continuation *continuation) {
+    Mna *mna = continuation->solver->mna;
+    start_from_zero(mna);
+    mna->now.is_first_guess = true;
+    return try_newton(continuation, DIRECT_PASSES);
+}
+
 /* Every node gets a conductance that shrinks to nothing. Leading to ground, that is gmin stepping. Leading to
  * the last solution it is a pseudo-transient, which can also pass a fold. */
 static bool shrink_shunts(const Continuation *continuation, bool is_pseudo_transient) {
@@ -105,10 +114,11 @@ static bool is_absurd(const Mna *mna) {
     return false;
 }
 
-typedef enum { DIRECT, GMIN_STEPPING, SOURCE_STEPPING, PSEUDO_TRANSIENT, METHODS } Method;
+typedef enum { DIRECT, FROM_GUESSES, GMIN_STEPPING, SOURCE_STEPPING, PSEUDO_TRANSIENT, METHODS } Method;
 
 static bool try_method(const Continuation *continuation, Method method) {
     return method == DIRECT            ? try_newton(continuation, DIRECT_PASSES)
+           : method == FROM_GUESSES    ? start_from_guesses(continuation)
            : method == SOURCE_STEPPING ? step_sources(continuation)
                                        : shrink_shunts(continuation, method == PSEUDO_TRANSIENT);
 }

@@ -1,6 +1,6 @@
-/* The operating point, f(x) = 0. Newton's method is tried first, and then three continuation methods: gmin
- * stepping, source stepping, and a pseudo-transient (Kundert, The Designer's Guide to SPICE and Spectre,
- * chapter 2). */
+/* The operating point, f(x) = 0. Newton's method is tried first, from two starts, and then three continuation
+ * methods: gmin stepping, source stepping, and a pseudo-transient (Kundert, The Designer's Guide to SPICE and
+ * Spectre, chapter 2). */
 #pragma once
 
 #include "circuit/newton/solver.h"

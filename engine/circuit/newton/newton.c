@@ -359,6 +359,7 @@ bool newton_solve(Newton *newton, const Stage *stage) {
     for (int pass = 0; pass < stage->most_passes; pass++) {
         newton->mna->half->stats->newton_passes++;
         Findings found = evaluate_parts(newton, stage, pass);
+        newton->mna->now.is_first_guess = false;
         if (!weigh_flows(newton, stage, pass == 0, &found))
             return false;
         newton->is_nearly_linear = pass == 1 && !found.is_limited && !found.is_left && stage->alpha > 0;
