@@ -98,10 +98,9 @@ static const gyr_param tristate_params[] = {DELAY_PARAM_ROWS, FAINT_ROW};
 
 static void tristate_on_logic(gyr_part *part) {
     const int32_t level = all_high(count_inputs(part, ENABLE)), enable = gyr_level(part, ENABLE);
-    drive_delayed(part, OUT,
-                  enable == GYR_HIGH  ? level
-                  : enable == GYR_LOW ? released(part, level)
-                                      : GYR_UNKNOWN);
+    /* A faint output has its level whether it is enabled or not, so an unknown enable leaves that known. */
+    const bool drives = enable == GYR_HIGH || part->param[FAINT] != 0;
+    drive_delayed(part, OUT, enable == GYR_LOW ? released(part, level) : drives ? level : GYR_UNKNOWN);
 }
 
 const gyr_device tristate = {

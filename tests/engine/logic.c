@@ -36,6 +36,15 @@ TEST(a_faint_output_of_a_state_has_its_level_while_it_is_alone) {
     assert_near(measured(result, "z"), 0, 1e-9);
 }
 
+/* ngspice 46 gives the same. */
+TEST(an_xspice_tristate_with_an_unknown_enable_keeps_its_level) {
+    const Result *result =
+        run_deck("V1 a 0 1\nV2 b 0 0.5\nA1 [a b] [in enable] adc\nA2 in enable out gate\nA3 [out] [y] dac\n"
+                 ".model adc adc_bridge\n.model gate d_tristate\n.model dac dac_bridge\n.tran 1u 2u\n"
+                 ".meas tran y find v(y) at=1u\n");
+    assert_near(measured(result, "y"), 1, 1e-9);
+}
+
 #define STIMULUS "A1 [a b] m\n.model m d_source(input_file=\"%s\")\n.tran 1n 10n\n"
 
 TEST(d_source_plays_a_file) {
