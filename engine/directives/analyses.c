@@ -9,20 +9,6 @@
 
 #include <string.h>
 
-/* Under uic, SPICE charges a semiconductor's capacitances to the voltages of its ic=. */
-static void warn_of_junction_starts(const Netlist *netlist) {
-    EACH (const Call, call, netlist->calls) {
-        const gyr_spice *spice = call->type->device.spice;
-        const int ic = spice && names_hold("d q m j", spice->letter) ? part_type_param(call->type, "ic") : -1;
-        if (ic < 0 || !call->arguments[ic])
-            continue;
-        report_tell(netlist->report, GYR_WARNING, call->place,
-                    "%s: ic= has no effect on a diode or a transistor; state the voltages with .ic",
-                    call->label);
-        return;
-    }
-}
-
 static bool read_tran(Scope *scope, Scanner *scanner, Analysis *tran) {
     enum { DEFAULT_ROWS = 1000 };
     double *const fields[] = {&tran->step, &tran->stop, &tran->start, &tran->max_step};
@@ -39,8 +25,6 @@ static bool read_tran(Scope *scope, Scanner *scanner, Analysis *tran) {
         else if (!scope_scan_number(scope, scanner, fields[count++]))
             return false;
     }
-    if (tran->uic)
-        warn_of_junction_starts(scope->netlist);
     if (count == 1) /* LTspice's short form */
         tran->stop = tran->step;
     if (count == 1 || tran->step == 0)

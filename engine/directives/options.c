@@ -22,6 +22,9 @@ static const Option known[] = {
     OPTION(abstol, .name = "abstol", .unit = "A", .fallback = 1e-12, GYR_ABOVE_ZERO),
     OPTION(vntol, .name = "vntol", .unit = "V", .fallback = 1e-6, GYR_ABOVE_ZERO),
     OPTION(gmin, .name = "gmin", .unit = "S", .fallback = 1e-12, GYR_AT_LEAST_ZERO),
+    OPTION(rshunt, .name = "rshunt", .unit = "ohm", GYR_AT_LEAST_ZERO),
+    OPTION(gshunt, .name = "gshunt", .unit = "S", GYR_AT_LEAST_ZERO),
+    OPTION(cshunt, .name = "cshunt", .unit = "F", GYR_AT_LEAST_ZERO),
     OPTION(fixed_step, .name = "fixedstep", .unit = "s", GYR_AT_LEAST_ZERO),
     OPTION(physics_step, .name = "physicsstep", .unit = "s", GYR_AT_LEAST_ZERO),
     OPTION(substeps, .name = "substeps", .fallback = 1, .low = 1, .high = 1e6, .type = GYR_INTEGER),
@@ -48,11 +51,13 @@ static const Option known[] = {
 };
 
 /* These steer other simulators' solvers and listings, and cannot change a correct result. */
-static const char *const without_effect =
-    "acct chgtol dialect gminsteps itl1 itl2 itl3 itl4 itl5 itl6 keepopinfo "
-    "klu limpts list maxord measdgt method noacct node noinit "
-    "nomod noopiter nopage numdgt opts pivrel pivtol plotwinsize post "
-    "probe savecurrents scale sparse srcsteps trtol width xmu";
+static const char *const without_effect = "acct chgtol gminsteps itl1 itl2 itl3 itl4 itl5 itl6 keepopinfo "
+                                          "klu limpts list maxord measdgt method noacct node noinit "
+                                          "nomod noopiter nopage numdgt opts pivrel pivtol plotwinsize post "
+                                          "probe savecurrents sparse srcsteps trtol width xmu";
+
+/* The expansion has used these already. */
+static const char *const read_earlier = "defad defas defl defw dialect scale";
 
 static double *field_of(Options *options, const Option *option) {
     return (double *)(void *)((char *)options + option->offset);
@@ -87,7 +92,7 @@ static bool read_option(Options *options, Scope *scope, Scanner *scanner, const 
                 argument->formula ? netlist_constant(scope->netlist, argument->formula) : argument->value;
         return argument != NULL;
     }
-    if (!names_hold(without_effect, name))
+    if (!names_hold(without_effect, name) && !names_hold(read_earlier, name))
         report_tell(scanner->report, GYR_WARNING, scanner->place,
                     "option '%s' is not known and has no effect%s", name, nearest_hint(&nearest, ""));
     if (assigned || g_ascii_isdigit(scan_peek(scanner)))

@@ -26,6 +26,7 @@ typedef enum {
 
 typedef struct {
     double reltol, abstol, vntol, gmin;
+    double rshunt, gshunt, cshunt;   /* zero: none */
     double fixed_step, physics_step; /* zero: automatic */
     double substeps;
     double logic_high, gravity, ambient, temperature, nominal_temperature;

@@ -11,6 +11,7 @@
 #include "directives/rules.h"
 #include "directives/trial.h"
 #include "model/build.h"
+#include "model/shunts.h"
 #include "model/signals.h"
 
 /* Cards that only steer another simulator's listings. */
@@ -215,7 +216,10 @@ static bool read_directives(Script *script, bool waveforms) {
 Script *script_read(Netlist *netlist, bool waveforms) {
     Script *script = NEW(netlist->arena, Script, 1);
     *script = (Script){.netlist = netlist, .arena = netlist->arena, .report = netlist->report};
-    if (!options_read(netlist, &script->options))
+    const Options *options = &script->options;
+    if (!options_read(netlist, &script->options) ||
+        !shunts_add(netlist, options->gshunt + (options->rshunt > 0 ? 1 / options->rshunt : 0),
+                    options->cshunt))
         return NULL;
     script->model = model_build(netlist, script->options.ambient);
     return script->model && read_directives(script, waveforms) ? script : NULL;

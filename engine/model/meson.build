@@ -6,5 +6,6 @@ engine_sources += files(
   'islands.c',
   'model.c',
   'nodes.c',
+  'shunts.c',
   'signals.c',
 )

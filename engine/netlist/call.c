@@ -97,7 +97,7 @@ static const char *what_it_has(Arena *arena, const PartType *type) {
                         lists ? names->str : "", type->device.name);
 }
 
-static const char *const OTHERS_WAVEFORMS = "am wavefile pat";
+static const char *const OTHERS_WAVEFORMS = "wavefile pat";
 
 static bool sees_name(const CallReader *reader);
 
@@ -221,6 +221,23 @@ static bool apply_scale(const CallReader *reader) {
     return report_ok(netlist->report);
 }
 
+/* A VDMOS has no drain area, and its l and w are not sizes. */
+static bool apply_default_sizes(const CallReader *reader) {
+    Netlist *netlist = reader->scope->netlist;
+    Call *call = reader->call;
+    const gyr_spice *spice = call->type->device.spice;
+    for (int k = 0; k < DEFAULT_SIZES; k++) {
+        if (!netlist->default_sizes[k] || !spice || !same_name(spice->letter, "m") ||
+            part_type_param(call->type, "ad") < 0)
+            continue;
+        const int index = part_type_param(call->type, default_size_options[k] + strlen("def"));
+        const Expr *size = scope_value(netlist->default_sizes[k], reader->line);
+        if (size && index >= 0 && !call->arguments[index])
+            call->arguments[index] = argument_from(netlist, reader->line, &call->type->params[index], size);
+    }
+    return report_ok(netlist->report);
+}
+
 /* A part that the simulators disagree about has a flag named after each dialect that differs. */
 static void tell_dialect(const CallReader *reader) {
     const PartType *type = reader->call->type;
@@ -279,7 +296,8 @@ static bool read_call(CallReader reader, const PartType *type, const GPtrArray *
     g_ptr_array_add(reader.scope->netlist->calls, call);
     tell_dialect(&reader);
     insert_meters(&reader);
-    return apply_settings(&reader) && apply_scale(&reader) && fill_gaps(&reader);
+    return apply_settings(&reader) && apply_scale(&reader) && fill_gaps(&reader) &&
+           apply_default_sizes(&reader);
 }
 
 bool call_read(Scope *scope, const PartType *type, const GPtrArray *nodes, Scanner *line) {

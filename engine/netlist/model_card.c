@@ -125,6 +125,21 @@ static const Argument *read_value(const ModelCard *model, Scanner *scanner, cons
     return argument_from(netlist, scanner, param, expr_number(scanner->arena, fmax(value, 0)));
 }
 
+/* On PSpice's RES, CAP and IND models, R, C and L multiply the part's value. */
+static bool is_factor(const ModelCard *model, const char *name) {
+    return names_hold("res cap ind", model->kind) && names_hold("r c l", name) &&
+           g_ascii_tolower(*name) == (model->kind[0] == 'i' ? 'l' : model->kind[0]);
+}
+
+/* ngspice reads the R of a RES model as the value of a line that gives none, so there it multiplies 1 ohm. */
+static void give_unit_value(const ModelCard *model, const Scanner *where, const PartType *type,
+                            const Argument **arguments) {
+    const int index = model_param(type, "res");
+    if (index >= 0 && !arguments[index])
+        arguments[index] =
+            argument_from(model->scope->netlist, where, &type->params[index], expr_number(where->arena, 1));
+}
+
 static bool read_body(const ModelCard *model, const PartType *type, const Argument **arguments) {
     if (model->base && !read_body(model->base, type, arguments))
         return false;
@@ -142,10 +157,10 @@ static bool read_body(const ModelCard *model, const PartType *type, const Argume
         /* A tolerance may name its distribution, as in DEV/GAUSS=5%. */
         if (names_hold("dev lot", name) && *scanner.at == '/')
             scan_word(&scanner, "=");
-        /* On PSpice's RES, CAP and IND models, R, C and L multiply the part's value. */
-        if (names_hold("res cap ind", model->kind) && names_hold("r c l", name) &&
-            g_ascii_tolower(*name) == (model->kind[0] == 'i' ? 'l' : model->kind[0]))
+        if (is_factor(model, name)) {
+            give_unit_value(model, &scanner, type, arguments);
             name = "scale";
+        }
         bool has_value =
             scan_symbol(&scanner, "=") || (scan_peek(&scanner) && strchr("0123456789+-.{", *scanner.at));
         int index = model_param(type, name);

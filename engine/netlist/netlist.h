@@ -45,6 +45,10 @@ typedef struct {
     bool draws;
 } Sources;
 
+/* The options for a MOSFET's sizes where neither its line nor its model gives them: "def" and the size. */
+enum { DEFAULT_SIZES = 4 };
+static const char *const default_size_options[DEFAULT_SIZES] = {"defl", "defw", "defad", "defas"};
+
 struct Netlist {
     Arena *arena;
     Report *report;
@@ -65,6 +69,7 @@ struct Netlist {
     GHashTable *metered_pins;   /* see pin_meters.h */
     Binding *stepped_temperature;
     Binding *temperature, *gravity, *scale;  /* what .temp or .options gives, or null */
+    Binding *default_sizes[DEFAULT_SIZES];   /* likewise */
     size_t recursive_bytes, expansion_count; /* of subcircuits within themselves, and of calls of .funcs */
     unsigned function_count;
     unsigned unknown_names; /* how many errors have been for a name that stands for nothing */

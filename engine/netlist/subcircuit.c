@@ -67,6 +67,18 @@ static bool read_control_params(Scope *scope, Scanner *scanner) {
     return true;
 }
 
+static bool note_options(Scope *scope, Scanner card) {
+    Netlist *netlist = scope->netlist;
+    for (int k = 0; k < DEFAULT_SIZES; k++) {
+        const char *name = default_size_options[k];
+        if (!note_option(scope, card, find_key(card.at, name), name, &netlist->default_sizes[k]))
+            return false;
+    }
+    return note_option(scope, card, find_key(card.at, "temp"), "temp", &netlist->temperature) &&
+           note_option(scope, card, find_key(card.at, "scale"), "scale", &netlist->scale) &&
+           note_option(scope, card, find_key(card.at, "gravity"), "gravity", &netlist->gravity);
+}
+
 static bool read_declaration(Scope *scope, const Card *card) {
     Netlist *netlist = scope->netlist;
     Scanner scanner = scanner_open(card, netlist->arena, netlist->report);
@@ -82,9 +94,7 @@ static bool read_declaration(Scope *scope, const Card *card) {
     if (card_is(card, ".temp") && !step_card_is(card))
         return note_option(scope, scanner, scanner.at, "temp", &netlist->temperature);
     if (card_is(card, ".option .options .opt"))
-        return note_option(scope, scanner, find_key(scanner.at, "temp"), "temp", &netlist->temperature) &&
-               note_option(scope, scanner, find_key(scanner.at, "scale"), "scale", &netlist->scale) &&
-               note_option(scope, scanner, find_key(scanner.at, "gravity"), "gravity", &netlist->gravity);
+        return note_options(scope, scanner);
     if (card_is(card, ".at .when"))
         note_set_targets(scope, &scanner);
     if (card_is(card, ".dc .key .slider"))
@@ -188,9 +198,26 @@ static bool unknown_type(const Scope *scope, const Scanner *scanner, const char 
                     nearest_hint(&nearest, "; include the file that defines it, or see `gyrator parts`")));
 }
 
+/* ngspice takes every `gnd` as ground, so schematics that were drawn for it may leave such a pin open. KiCad
+ * then writes ? or unconnected-… for the node. */
+static const char *outer_node(const Scope *inner, const char *pin, const char *node) {
+    const bool is_open = strcmp(node, "?") == 0 || g_str_has_prefix(node, "unconnected-");
+    return is_open && strcmp(pin, "gnd") == 0 ? "0" : scope_node(inner->caller, node);
+}
+
+static void check_ground_pin(const Scope *inner, const char *name, const char *node, const Scanner *line) {
+    if (inner->netlist->deck->dialect == DIALECT_NGSPICE && strcmp(name, "gnd") == 0 &&
+        strcmp(outer_node(inner, name, node), "0") != 0)
+        report_tell(
+            line->report, GYR_WARNING, line->place,
+            "%s: its pin 'gnd' is joined to node '%s', but ngspice grounds such a pin unless it is in "
+            "PSpice mode; write 0 for that, or rename the pin",
+            line->subject, node);
+}
+
 /* As in ngspice, the first pin of a name counts. */
 static void check_repeated_pin(const Scope *inner, const char *name, const char *node, const Scanner *line) {
-    if (strcmp(scope_get(inner->pins, name), scope_node(inner->caller, node)) != 0)
+    if (strcmp(scope_get(inner->pins, name), outer_node(inner, name, node)) != 0)
         report_tell(line->report, GYR_WARNING, line->place,
                     "%s: the subcircuit lists its pin '%s' twice, so node '%s' is not connected to it",
                     line->subject, name, node);
@@ -206,12 +233,14 @@ static bool connect_pins(Scope *inner, const GPtrArray *pins, const GPtrArray *n
         const char *usual = optional ? strchr(pin, '=') : NULL;
         const char *name = arena_lower(
             line->arena, optional ? arena_text(line->arena, pin + 1, strcspn(pin + 1, "=]")) : pin);
+        if (k < nodes->len)
+            check_ground_pin(inner, name, nodes->pdata[k], line);
         if (k < nodes->len && scope_get(inner->pins, name))
             check_repeated_pin(inner, name, nodes->pdata[k], line);
         else if (k < nodes->len)
             scope_put(inner, &inner->pins, name,
                       (char *)pin_meters_insert(inner->netlist, line, arena_lower(line->arena, line->subject),
-                                                name, scope_node(inner->caller, nodes->pdata[k])));
+                                                name, outer_node(inner, name, nodes->pdata[k])));
         else if (usual)
             scope_put(inner, &inner->pins, name,
                       (char *)scope_node(inner, arena_text(line->arena, usual + 1, strcspn(usual + 1, "]"))));

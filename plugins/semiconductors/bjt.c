@@ -158,10 +158,12 @@ static void setup(gyr_part *part) {
     const double *p = part->param;
     Bjt *bjt = part->work;
     bool p_type = p[PNP] + p[LPNP] > 0;
-    device_begin(part, bjt_evaluate, p_type);
+    device_begin(part, bjt_evaluate, p_type, IC_VBE_VCE);
     bjt->lateral = p[SUBS] != 0 ? p[SUBS] < 0 : p_type;
     bjt->epi_edge = device_inner_node(part, COLLECTOR, p[RC], "collector");
-    bjt->collector = p[RCO] > 0 ? gyr_add_node(part, "epi") : bjt->epi_edge;
+    bjt->collector = p[RCO] > 0
+                         ? precharge_add_node(bjt->device.precharge, gyr_add_node(part, "epi"), bjt->epi_edge)
+                         : bjt->epi_edge;
     bjt->base = device_inner_node(part, BASE, p[RB], "base");
     bjt->emitter = device_inner_node(part, EMITTER, p[RE], "emitter");
     device_add_control(part, bjt->base, bjt->emitter);
@@ -226,6 +228,7 @@ const gyr_device bipolar_transistor = {
     .probes = GYR_TABLE(probes),
     .work_size = sizeof(Bjt),
     .setup = setup,
+    .reset = device_reset,
     .stamp_initial = stamp_initial,
     .step = bjt_step,
     .probe = probe,

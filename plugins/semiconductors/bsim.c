@@ -180,7 +180,7 @@ static void evaluate(const gyr_part *part, const double *v, gyr_flow *flow) {
 void bsim_setup(gyr_part *part, IntrinsicLaw *law, bool gate_conducts) {
     Bsim *bsim = part->work;
     gyr_unknown *node = bsim->node;
-    device_begin(part, evaluate, part->param[PMOS] != 0);
+    device_begin(part, evaluate, part->param[PMOS] != 0, IC_VDS_VGS_VBS);
     bsim->law = law;
     for (int pin = 0; pin < BSIM_PIN_COUNT; pin++)
         node[pin] = device_inner_node(part, pin, bsim->ohms[pin], bsim_pins[pin].name);

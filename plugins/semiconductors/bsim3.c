@@ -62,6 +62,7 @@ const gyr_device bsim3 = {
     .probes = GYR_TABLE(bsim_probes),
     .work_size = sizeof(Bsim3),
     .setup = setup,
+    .reset = device_reset,
     .stamp_initial = stamp_initial,
     .step = bsim_step,
     .probe = bsim_probe,

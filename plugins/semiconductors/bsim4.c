@@ -114,6 +114,7 @@ const gyr_device bsim4 = {
     .probes = GYR_TABLE(bsim_probes),
     .work_size = sizeof(Bsim4),
     .setup = setup,
+    .reset = device_reset,
     .stamp_initial = stamp_initial,
     .step = bsim_step,
     .probe = bsim_probe,

@@ -2,15 +2,18 @@
 
 #include <string.h>
 
-void device_begin(gyr_part *part, Evaluate *evaluate, bool p_type) {
+void device_begin(gyr_part *part, Evaluate *evaluate, bool p_type, IcForm ic_form) {
     Device *device = part->work;
     *device = (Device){.evaluate = evaluate, .p_type = p_type, .starts_off = part->param[OFF] != 0};
+    device->precharge = precharge_new(part, part->given[IC], ic_form);
     if (device->starts_off)
         gyr_use_modes(part, 2);
 }
 
 gyr_unknown device_inner_node(gyr_part *part, int32_t pin, double ohms, const char *name) {
-    return ohms != 0 ? gyr_add_node(part, name) : part->pin[pin];
+    const Device *device = part->work;
+    return ohms != 0 ? precharge_add_node(device->precharge, gyr_add_node(part, name), part->pin[pin])
+                     : part->pin[pin];
 }
 
 static Pair oriented(const Device *device, gyr_unknown plus, gyr_unknown minus) {
@@ -26,6 +29,8 @@ int32_t device_add_control(gyr_part *part, gyr_unknown plus, gyr_unknown minus) 
 int32_t device_add_flow(gyr_part *part, gyr_unknown from, gyr_unknown to, uint64_t controls, uint32_t flags) {
     Device *device = part->work;
     Pair pair = device->flows[device->flow_count++] = oriented(device, from, to);
+    if (flags & GYR_FLOW_STORES)
+        precharge_add_flow(part, device->precharge, device->flow_count - 1, pair);
     return gyr_add_flow(part, pair.plus, pair.minus, controls, flags);
 }
 
@@ -49,6 +54,7 @@ Temperature device_temperature(const gyr_part *part, double celsius) {
 Temperature device_begin_stamp_at(gyr_part *part, double celsius) {
     Device *device = part->work;
     device->resistor_count = 0;
+    precharge_stamp(part, device->precharge);
     /* This guard never holds, so the part is let go as soon as there is a solution. */
     if (device_is_held_off(part))
         gyr_guard(part, GYR_GROUND, GYR_GROUND, 1, 1, 0);
@@ -133,6 +139,19 @@ void device_sample(const gyr_part *part, Sample *sample) {
     device_read_controls(part, sample->control);
     if (part->mode != GYR_FAILED)
         device->evaluate(part, sample->control, sample->flow);
+}
+
+void device_reset(gyr_part *part) {
+    const Device *device = part->work;
+    if (!device->precharge)
+        return;
+    Sample present, wanted;
+    device_sample(part, &present);
+    clear(&wanted);
+    for (int k = 0; k < device->control_count; k++)
+        wanted.control[k] = precharge_voltage(part, device->precharge, device->controls[k]);
+    device->evaluate(part, wanted.control, wanted.flow);
+    precharge_apply(part, device->precharge, present.flow, wanted.flow);
 }
 
 double device_loss(const gyr_part *part, const Sample *sample) {

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "junction.h"
+#include "precharge.h"
 
 /* Rows of a parameter table, for a .model card. The fourth argument is the default; a range may follow. */
 #define CARD(name, unit, help, ...)                                                                          \
@@ -30,17 +31,13 @@ enum { TEMP, DTEMP, TNOM, OFF, IC, NOTES, SHARED_PARAM_COUNT };
                   27, ABOVE_ABSOLUTE_ZERO),                                                                  \
     [OFF] = {"off", "", "the search for the operating point starts with it off", .flags = GYR_FIXED,         \
              .type = GYR_FLAG},                                                                              \
-    [IC] = {"ic", "V", "has no effect; state the voltages with .ic", .type = GYR_LIST},                      \
+    [IC] = {"ic", "V", "its start under uic: vd, or vbe,vce, or vds,vgs,vbs", .type = GYR_LIST},             \
     [NOTES] = {"mfg|kf|af|" notes, "", "remarks, noise figures and the like, which have no effect",          \
                .flags = GYR_IN_MODEL, .type = GYR_TEXT}
 
 enum { MOST_CONTROLS = 10, MOST_FLOWS = 10, MOST_RESISTORS = 5 };
 enum { ABSENT = -1 }; /* a control or a flow that this part does without */
 enum { CONDUCTS_AND_STORES = GYR_FLOW_CONDUCTS | GYR_FLOW_STORES };
-
-typedef struct {
-    gyr_unknown plus, minus;
-} Pair;
 
 /* Computes the flows from the controls. It writes only what is not always zero. */
 typedef void Evaluate(const gyr_part *part, const double *control, gyr_flow *flow);
@@ -52,11 +49,12 @@ typedef struct {
     int32_t control_count, flow_count, resistor_count;
     Pair controls[MOST_CONTROLS], flows[MOST_FLOWS], resistors[MOST_RESISTORS];
     double siemens[MOST_RESISTORS];
+    Precharge *precharge;
 } Device;
 
 /* ---- In setup ---- */
 
-void device_begin(gyr_part *part, Evaluate *evaluate, bool p_type);
+void device_begin(gyr_part *part, Evaluate *evaluate, bool p_type, IcForm ic_form);
 
 /* The node behind a pin's series resistance, or the pin's own if that is zero. */
 gyr_unknown device_inner_node(gyr_part *part, int32_t pin, double ohms, const char *name);
@@ -92,14 +90,16 @@ void device_stamp_any_resistor(gyr_part *part, gyr_unknown a, gyr_unknown b, dou
 void device_stamp_lag(gyr_part *part, Pair ends, const gyr_unknown lagging[2], double delay);
 
 static inline void device_stamp_capacitor(gyr_part *part, gyr_unknown a, gyr_unknown b, double farads) {
-    if (a != b && farads != 0)
-        gyr_stamp_capacitance(part, a, b, farads);
+    precharge_stamp_capacitor(part, ((Device *)part->work)->precharge, (Pair){a, b}, farads);
 }
 
 /* SPICE writes an infinite voltage or current as zero. */
 static inline double inverse_or_zero(double value) {
     return value > 0 ? 1 / value : 0;
 }
+
+/* The `reset` hook, which applies ic=. */
+void device_reset(gyr_part *part);
 
 /* ---- In step ---- */
 

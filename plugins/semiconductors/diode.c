@@ -150,7 +150,7 @@ static inline void evaluate(const gyr_part *part, const double *control, gyr_flo
 
 static void setup(gyr_part *part) {
     Work *work = part->work;
-    device_begin(part, evaluate, false);
+    device_begin(part, evaluate, false, IC_VD);
     work->inner = device_inner_node(part, ANODE, part->param[RS], "junction");
     bool stores = part->param[TT] > 0 || part->param[CJO] > 0 || part->param[CJP] > 0;
     /* Charged through a negative resistance the junction would be unstable, so its charge then bypasses rs.
@@ -248,6 +248,7 @@ const gyr_device diode = {
     .probes = GYR_TABLE(probes),
     .work_size = sizeof(Work),
     .setup = setup,
+    .reset = device_reset,
     .stamp_initial = stamp_initial,
     .step = step,
     .probe = probe,

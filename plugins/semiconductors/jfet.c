@@ -107,7 +107,7 @@ static void evaluate(const gyr_part *part, const double *v, gyr_flow *flow) {
 
 static void setup(gyr_part *part) {
     Work *work = part->work;
-    device_begin(part, evaluate, part->param[PJF] != 0);
+    device_begin(part, evaluate, part->param[PJF] != 0, IC_VDS_VGS);
     work->drain = device_inner_node(part, DRAIN, part->param[RD], "drain");
     work->source = device_inner_node(part, SOURCE, part->param[RS], "source");
     device_add_control(part, part->pin[GATE], work->source);
@@ -177,6 +177,7 @@ const gyr_device jfet = {
     .probes = GYR_TABLE(probes),
     .work_size = sizeof(Work),
     .setup = setup,
+    .reset = device_reset,
     .stamp_initial = stamp_initial,
     .step = step,
     .probe = probe,

@@ -24,6 +24,7 @@ sources = files(
   'mosfet_charge.c',
   'mosfet_process.c',
   'plugin.c',
+  'precharge.c',
   'vbic.c',
   'vbic_flows.c',
   'vbic_law.c',

@@ -89,6 +89,13 @@ void mosfet_pre_step(gyr_part *part) {
         path->from[to] = charge[to].point;
 }
 
+/* The gate's charges depend on the point that their path starts from, so that is set first. */
+void mosfet_reset(gyr_part *part) {
+    if (part->given[IC])
+        mosfet_pre_step(part);
+    device_reset(part);
+}
+
 static double end_resistance(const gyr_part *part, int32_t ohms, int32_t squares) {
     return part->given[ohms] ? part->param[ohms] : part->param[RSH] * part->param[squares];
 }
@@ -100,7 +107,7 @@ static int32_t add_junction(gyr_part *part, gyr_unknown bulk, gyr_unknown end, u
 void mosfet_setup(gyr_part *part, ChannelLaw *law) {
     const double *p = part->param;
     Mosfet *mosfet = part->work;
-    device_begin(part, evaluate, p[PMOS] != 0);
+    device_begin(part, evaluate, p[PMOS] != 0, IC_VDS_VGS_VBS);
     mosfet->law = law;
     mosfet->drain = device_inner_node(part, DRAIN, end_resistance(part, RD, NRD), "drain");
     mosfet->gate = device_inner_node(part, GATE, p[RG], "gate");

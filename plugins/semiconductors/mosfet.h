@@ -152,6 +152,7 @@ extern const gyr_probe mosfet_probes[MOSFET_PROBE_COUNT];
 
 void mosfet_setup(gyr_part *part, ChannelLaw *law);
 void mosfet_stamp(gyr_part *part, const Temperature *t, double intrinsic_carriers);
+void mosfet_reset(gyr_part *part);
 void mosfet_pre_step(gyr_part *part);
 void mosfet_step(gyr_part *part);
 double mosfet_probe(const gyr_part *part, int32_t index);
@@ -162,4 +163,5 @@ double mosfet_probe(const gyr_part *part, int32_t index);
     .spice =                                                                                                 \
         &(const gyr_spice){.letter = "M", .models = "nmos pmos", .levels = (level), .needs_model = true},    \
     .pins = GYR_TABLE(mosfet_pins), .probes = GYR_TABLE(mosfet_probes), .state_size = sizeof(GatePath),      \
-    .declare = gate_path_declare, .pre_step = mosfet_pre_step, .step = mosfet_step, .probe = mosfet_probe
+    .declare = gate_path_declare, .reset = mosfet_reset, .pre_step = mosfet_pre_step, .step = mosfet_step,   \
+    .probe = mosfet_probe

@@ -141,6 +141,7 @@ typedef struct {
     Pair controls[CONTROLS];
     gyr_unknown collector, emitter, lagging[2];
     bool heats;
+    Precharge *precharge;
 } Work;
 
 /* Flows with slopes of their own. */
@@ -154,7 +155,8 @@ static Pair oriented(const gyr_part *part, gyr_unknown plus, gyr_unknown minus) 
 }
 
 static gyr_unknown behind(gyr_part *part, gyr_unknown node, int ohms, const char *name) {
-    return part->param[ohms] > 0 ? gyr_add_node(part, name) : node;
+    const Work *work = part->work;
+    return part->param[ohms] > 0 ? precharge_add_node(work->precharge, gyr_add_node(part, name), node) : node;
 }
 
 /* The voltages that a flow depends on, besides its own. */
@@ -182,11 +184,13 @@ static void wire(gyr_part *part, bool heats) {
     const gyr_unknown *pin = part->pin;
     if (p[VRT] > 0 || p[OFF] != 0)
         gyr_refuse(part, "VBIC's %s is not supported; leave it out", p[VRT] > 0 ? "vrt" : "off");
+    *work = (Work){.heats = heats, .precharge = precharge_new(part, part->given[IC], IC_VBE_VCE)};
     const gyr_unknown cx = behind(part, pin[COLLECTOR], RCX, "cx"), bx = behind(part, pin[BASE], RBX, "bx"),
                       ei = behind(part, pin[EMITTER], RE, "ei"), si = behind(part, pin[SUBSTRATE], RS, "si"),
                       ci = behind(part, cx, RCI, "ci"), bi = behind(part, bx, RBI, "bi"),
                       bp = behind(part, cx, RBP, "bp");
-    *work = (Work){.collector = ci, .emitter = ei, .heats = heats};
+    work->collector = ci;
+    work->emitter = ei;
     for (int k = 0; k < 2 && p[TD] > 0; k++)
         work->lagging[k] = gyr_add_node(part, "lag");
     const gyr_unknown rise = work->heats ? pin[THERMAL] : GYR_GROUND;
@@ -217,6 +221,8 @@ static void wire(gyr_part *part, bool heats) {
         gyr_add_flow(part, pair.plus, pair.minus,
                      (k < BRANCHES ? GYR_CONTROL(k) : 0) | further_controls(k) | GYR_CONTROL(RISE),
                      k < EPI ? CONDUCTS_AND_STORES : GYR_FLOW_CONDUCTS);
+        if (k < EPI)
+            precharge_add_flow(part, work->precharge, k, pair);
     }
 }
 
@@ -240,8 +246,9 @@ static void stamp_at(gyr_part *part, double celsius) {
     const gyr_unknown *pin = part->pin;
     const Temperature t = device_temperature(part, celsius);
     work->law = vbic_law(part, &t);
-    device_stamp_capacitor(part, pin[BASE], pin[EMITTER], p[AREA] * p[CBEO]);
-    device_stamp_capacitor(part, pin[BASE], pin[COLLECTOR], p[AREA] * p[CBCO]);
+    precharge_stamp(part, work->precharge);
+    precharge_stamp_capacitor(part, work->precharge, (Pair){pin[BASE], pin[EMITTER]}, p[AREA] * p[CBEO]);
+    precharge_stamp_capacitor(part, work->precharge, (Pair){pin[BASE], pin[COLLECTOR]}, p[AREA] * p[CBCO]);
     if (p[TD] > 0)
         device_stamp_lag(part, (Pair){work->collector, work->emitter}, work->lagging, p[TD]);
 }
@@ -255,7 +262,7 @@ static void thermal_stamp(gyr_part *part) {
     const double *p = part->param;
     stamp_at(part, device_ambient(part));
     gyr_stamp_conductance(part, part->pin[THERMAL], GYR_GROUND, p[RTH] > 0 ? p[AREA] / p[RTH] : 1);
-    device_stamp_capacitor(part, part->pin[THERMAL], GYR_GROUND, p[AREA] * p[CTH]);
+    precharge_stamp_capacitor(part, NULL, (Pair){part->pin[THERMAL], GYR_GROUND}, p[AREA] * p[CTH]);
 }
 
 static void clear(gyr_flow *flow) {
@@ -292,6 +299,21 @@ static void read_at(const gyr_part *part, double rise, const double *v, Reading 
         reading->flow[k] =
             (gyr_flow){.conductance = reading->slopes[k][0], .capacitance = reading->slopes[k][1]};
     evaluate_with_loss(part, &law, v, reading->flow);
+}
+
+static void reset(gyr_part *part) {
+    const Work *work = part->work;
+    if (!work->precharge)
+        return;
+    double own[CONTROLS], given[CONTROLS];
+    for (int k = 0; k < CONTROLS; k++) {
+        own[k] = part->now->x[work->controls[k].plus] - part->now->x[work->controls[k].minus];
+        given[k] = precharge_voltage(part, work->precharge, work->controls[k]);
+    }
+    Reading present, wanted;
+    read_at(part, own[RISE], own, &present);
+    read_at(part, own[RISE], given, &wanted);
+    precharge_apply(part, work->precharge, present.flow, wanted.flow);
 }
 
 static void limit(gyr_part *part, int control, const Junction *junction) {
@@ -358,7 +380,7 @@ static double probe(const gyr_part *part, int32_t index) {
     .size = sizeof(gyr_device),                                                                              \
     .spice = &(const gyr_spice){.letter = "Q", .models = "npn pnp", .levels = "4 9", .needs_model = true},   \
     .params = GYR_TABLE(params), .probes = GYR_TABLE(probes), .work_size = sizeof(Work), .step = step,       \
-    .probe = probe
+    .reset = reset, .probe = probe
 
 const gyr_device vbic = {
     VBIC_DEVICE,

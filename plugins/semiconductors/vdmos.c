@@ -85,7 +85,7 @@ void vdmos_add_controls(gyr_part *part, Evaluate *evaluate) {
     const double *p = part->param;
     const gyr_unknown *pin = part->pin;
     Vdmos *work = part->work;
-    device_begin(part, evaluate, p[PCHAN] != 0);
+    device_begin(part, evaluate, p[PCHAN] != 0, IC_VDS_VGS);
     if (part->world->stop_time > 0 && (p[BV] != 0 || gyr_may_change(part, BV)))
         gyr_use_guards(part, 1);
     work->has_drift = p[RQ] > 0 && p[VQ] != 0;
@@ -202,6 +202,7 @@ const gyr_device vdmos = {
     .probes = GYR_TABLE(vdmos_probes),
     .work_size = sizeof(Vdmos),
     .setup = setup,
+    .reset = device_reset,
     .stamp_initial = stamp_initial,
     .step = step,
     .probe = probe,

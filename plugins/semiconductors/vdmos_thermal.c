@@ -161,6 +161,7 @@ const gyr_device thermal_vdmos = {
     .probes = GYR_TABLE(vdmos_probes),
     .work_size = sizeof(Work),
     .setup = setup,
+    .reset = device_reset,
     .stamp_initial = stamp_initial,
     .step = step,
     .probe = probe,

@@ -10,6 +10,8 @@ enum { LOW, HIGH, DELAY, RISE, FALL, WIDTH, PERIOD, PULSES, PULSE_FIELDS };
 enum { OFFSET, SIZE, FREQUENCY, SIN_DELAY, DAMPING, PHASE, CYCLES, SIN_FIELDS };
 enum { RISE_DELAY = DELAY, RISE_TIME, FALL_DELAY, FALL_TIME, EXP_FIELDS };
 enum { CARRIER = FREQUENCY, INDEX, SIGNAL, CARRIER_PHASE, SIGNAL_PHASE, SFFM_FIELDS };
+enum { AM_MEAN = 1, AM_SWING, AM_SIGNAL, AM_CARRIER, AM_DELAY, AM_SIGNAL_PHASE, AM_CARRIER_PHASE, AM_FIELDS };
+enum { OLD_AM_SIZE, OLD_AM_BIAS, OLD_AM_SIGNAL, OLD_AM_CARRIER, OLD_AM_DELAY, OLD_AM_FIELDS };
 
 /* SPICE reads a zero as "not given" in these. */
 static double nonzero_field(const gyr_argument *list, uint32_t index, double otherwise) {
@@ -125,6 +127,43 @@ static void sffm_piece(const gyr_part *part, const gyr_argument *list, double ti
     piece->max_step = RADIANS_PER_STEP / (fabs(carrier) + (1 + fabs(index)) * fabs(signal));
 }
 
+/* ngspice 39 has another order of fields. The fifth tells them apart: a carrier's frequency is above the
+ * value before it, and a delay in seconds is not. */
+static bool is_old_am(const gyr_argument *list) {
+    return !(field(list, AM_CARRIER, 0) > field(list, AM_SIGNAL, 0)) || list->count <= AM_CARRIER;
+}
+
+/* A field of the present form, from a list in either. The old is size·(bias + sin(signal))·sin(carrier). */
+static double am_field(const gyr_argument *list, uint32_t index) {
+    if (!is_old_am(list))
+        return field(list, index, 0);
+    switch (index) {
+    case AM_MEAN: return list->list[OLD_AM_SIZE] * list->list[OLD_AM_BIAS];
+    case AM_SWING: return list->list[OLD_AM_SIZE];
+    case AM_SIGNAL: return list->list[OLD_AM_SIGNAL];
+    case AM_CARRIER: return list->list[OLD_AM_CARRIER];
+    case AM_DELAY: return field(list, OLD_AM_DELAY, 0);
+    default: return 0;
+    }
+}
+
+/* offset + (mean + swing·sin(2π·signal·t))·sin(2π·carrier·t), with t counted from the delay, and 0 before. */
+static void am_piece(const gyr_argument *list, double time, gyr_piece *piece) {
+    double delay = am_field(list, AM_DELAY), swing = am_field(list, AM_SWING),
+           signal = 2 * GYR_PI * am_field(list, AM_SIGNAL), carrier = 2 * GYR_PI * am_field(list, AM_CARRIER);
+    if (time < delay) {
+        piece->value = 0;
+        piece->until = delay;
+        return;
+    }
+    double slow = signal * (time - delay) + am_field(list, AM_SIGNAL_PHASE) * (GYR_PI / 180),
+           fast = carrier * (time - delay) + am_field(list, AM_CARRIER_PHASE) * (GYR_PI / 180),
+           envelope = am_field(list, AM_MEAN) + swing * sin(slow);
+    piece->value = am_field(list, OFFSET) + envelope * sin(fast);
+    piece->slope = swing * signal * cos(slow) * sin(fast) + envelope * carrier * cos(fast);
+    piece->max_step = RADIANS_PER_STEP / (carrier + signal);
+}
+
 /* offset + size·exp(−damping·t)·sin(2π·frequency·t + phase), with t counted from the delay. */
 static void sin_piece(const gyr_part *part, const gyr_argument *list, double time, gyr_piece *piece) {
     double delay = field(list, SIN_DELAY, 0), damping = field(list, DAMPING, 0),
@@ -161,6 +200,8 @@ void waveform_piece(const gyr_part *part, int32_t nth, double time, gyr_piece *p
         exp_piece(part, given[WAVE_EXP], time, piece);
     else if (given[WAVE_SFFM])
         sffm_piece(part, given[WAVE_SFFM], time, piece);
+    else if (given[WAVE_AM])
+        am_piece(given[WAVE_AM], time, piece);
     else if (given[WAVE_RANDOM])
         random_piece(part, given[WAVE_RANDOM], time, piece);
     else if (given[WAVE_NOISE])
@@ -211,6 +252,20 @@ static const char *sffm_problem(const gyr_part *part, const gyr_argument *list) 
                : NULL;
 }
 
+static const char *am_problem(const gyr_part *part, const gyr_argument *list) {
+    bool is_sound = list->count > OLD_AM_CARRIER && list->count <= AM_FIELDS &&
+                    am_field(list, AM_SIGNAL) > 0 && am_field(list, AM_CARRIER) > 0;
+    /* ngspice 39 does not apply its phases as its manual says, so they have no one meaning. */
+    for (uint32_t k = OLD_AM_FIELDS; is_old_am(list) && k < list->count; k++)
+        is_sound &= list->list[k] == 0;
+    if (!is_sound)
+        return "write AM(offset mean swing signal carrier [delay signal_phase carrier_phase]), with the "
+               "carrier's frequency above the signal's, and that above 0";
+    return part->world->stop_time * (am_field(list, AM_SIGNAL) + am_field(list, AM_CARRIER)) > MOST_PERIODS
+               ? "its AM would pass the limit of 1e10 periods; check the frequencies"
+               : NULL;
+}
+
 static const char *sin_problem(const gyr_part *part, const gyr_argument *list) {
     if (list->count < 2 || list->count > SIN_FIELDS || field(list, FREQUENCY, 0) < 0)
         return "write SIN(offset size [frequency delay damping phase cycles]), with no negative frequency";
@@ -235,6 +290,7 @@ static const char *problem_of(const gyr_part *part, bool is_live) {
            : given[WAVE_SIN]    ? sin_problem(part, given[WAVE_SIN])
            : given[WAVE_EXP]    ? exp_problem(given[WAVE_EXP])
            : given[WAVE_SFFM]   ? sffm_problem(part, given[WAVE_SFFM])
+           : given[WAVE_AM]     ? am_problem(part, given[WAVE_AM])
            : given[WAVE_RANDOM] ? random_problem(part, given[WAVE_RANDOM])
            : given[WAVE_NOISE]  ? noise_problem(part, given[WAVE_NOISE])
                                 : NULL;

@@ -11,6 +11,7 @@ enum {
     WAVE_SIN,
     WAVE_EXP,
     WAVE_SFFM,
+    WAVE_AM,
     WAVE_RANDOM,
     WAVE_NOISE,
     WAVE_REPEAT,
@@ -32,6 +33,8 @@ enum {
                   .type = GYR_LIST},                                                                         \
     [WAVE_SFFM] = {"sffm", unit, "offset size [carrier index signal, and their phases in degrees]",          \
                    .type = GYR_LIST},                                                                        \
+    [WAVE_AM] = {"am", unit, "offset mean swing signal carrier [delay, and their phases in degrees]",        \
+                 .type = GYR_LIST},                                                                          \
     [WAVE_RANDOM] = {"trrandom", unit,                                                                       \
                      "kind interval [delay size offset]; uniform, normal, exponential or Poisson",           \
                      .type = GYR_LIST},                                                                      \

@@ -100,8 +100,10 @@ TEST(an_optional_pin_falls_back_on_its_global_node) {
 }
 
 TEST(a_waveform_that_is_not_supported_is_named) {
-    assert_refused("V1 a 0 AM(1 1 1 1)\n.op\n", GYR_BAD_INPUT, "V1|waveform AM is not supported");
-    assert_refused("I1 a 0 0 am(1 1 1 10)\n.op\n", GYR_BAD_INPUT, "I1|waveform am is not supported");
+    assert_refused("V1 a 0 PAT(1 0 0 1n 1n 1u b01)\n.op\n", GYR_BAD_INPUT,
+                   "V1|waveform PAT is not supported");
+    assert_refused("I1 a 0 0 pat(1 0 0 1n 1n 1u b01)\n.op\n", GYR_BAD_INPUT,
+                   "I1|waveform pat is not supported");
 }
 
 TEST(a_sweep_by_decades_ends_at_its_stop_as_in_ngspice) {
@@ -122,9 +124,43 @@ TEST(a_thermal_diode_and_a_varying_delay_are_refused_by_name) {
                    "A1|has_delay_cnt");
 }
 
-TEST(a_start_voltage_on_a_transistor_is_warned_of) {
-    assert_says(run_deck("Q1 c c 0 m ic=0.6,0.6\nR1 c 0 1k\n.model m npn\n.tran 1m 2m uic\n"),
-                "Q1|ic= has no effect");
+TEST(a_pin_named_gnd_is_ground_where_it_is_left_open) {
+    const char *deck = "V1 a 0 1\nV2 b 0 5\nR1 a o 1\nX1 o %s s\n.subckt s p gnd\nR1 p gnd 1\n.ends\n.op\n"
+                       ".options dialect=ngspice\n";
+    assert_near(measured(run_deck(deck, "?"), "v(o)"), 0.5, 1e-9);
+    assert_near(measured(run_deck(deck, "unconnected-_x1-pad2_"), "v(o)"), 0.5, 1e-9);
+    const Result *joined = run_deck(deck, "b");
+    assert_near(measured(joined, "v(o)"), 3, 1e-9);
+    assert_says(joined, "X1|ngspice grounds");
+}
+
+TEST(the_shunt_options_join_every_node_to_ground) {
+    const char *deck = "I1 0 a 1m\nX1 a s\n.subckt s p\nR1 p inner 1k\n.ends\n.options %s\n.op\n";
+    assert_relative(measured(run_deck(deck, "rshunt=1k"), "v(a)"), 2.0 / 3, 1e-9);
+    assert_relative(measured(run_deck(deck, "gshunt=0.5m rshunt=2k"), "v(x1.inner)"), 1.0 / 3, 1e-9);
+    const Result *result =
+        run_deck("V1 a 0 1\nR1 a b 1k\n.options cshunt=1n\n.tran 1u 2u uic\n.meas tran b find v(b) at=1u\n");
+    assert_relative(measured(result, "b"), 1 - exp(-1), 1e-3);
+    assert_refused("R1 a 0 1\n.options rshunt=-1\n.op\n", GYR_BAD_INPUT, "rshunt");
+}
+
+/* In saturation, i = kp/2·w/l·vgs². The drain's junction has cj·ad, which is 1 nF. */
+TEST(options_give_the_default_sizes_of_a_mosfet) {
+    const Result *result =
+        run_deck("Vg g 0 2\nV1 a 0 5 ac 1\nV2 b 0 5\nV3 c 0 5\nM1 a g 0 0 m\nM2 b g 0 0 m l=4u\nM3 c g 0 v\n"
+                 ".model m nmos(kp=1m cj=1 mj=0)\n.model v vdmos(kp=1m ksubthres=1m)\n"
+                 ".options defl=2u defw=10u defad=1n defas=1n\n.op\n.ac lin 3 1k 3k\n"
+                 ".meas ac y find {mag(i(v1))} at=2k\n");
+    assert_relative(measured(result, "i(v1)"), -10e-3, 1e-6);
+    assert_relative(measured(result, "i(v2)"), -5e-3, 1e-6);
+    assert_relative(measured(result, "i(v3)"), -2e-3, 1e-6);
+    assert_relative(measured(result, "y"), 2 * G_PI * 2e3 * 1e-9, 1e-6);
+}
+
+TEST(the_factor_of_a_res_model_is_the_value_of_a_line_with_none) {
+    const Result *result = run_deck("I1 0 a 1\nR1 a b m\nR2 b 0 m 5\n.model m res(r=2)\n.op\n");
+    assert_relative(measured(result, "v(a)"), 12, 1e-9);
+    assert_relative(measured(result, "v(b)"), 10, 1e-9);
 }
 
 TEST(a_library_may_close_a_parenthesis_with_a_brace_and_end_in_ctrl_z) {

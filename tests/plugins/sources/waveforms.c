@@ -62,3 +62,18 @@ TEST(random_sources_are_independent_and_wait_for_their_delay) {
     assert_refused("V1 a 0 trrandom(5 1u)\n.op\n", GYR_BAD_INPUT, "V1|kind from 1 to 4");
     assert_refused("V1 a 0 trnoise(1)\n.op\n", GYR_BAD_INPUT, "V1|TRNOISE(rms interval)");
 }
+
+/* The figures at 0.21 ms are from ngspice 46 for the first, and from ngspice 39 for the second. */
+TEST(an_am_source_takes_either_order_of_fields) {
+    const char *deck = "V1 a 0 AM(%s)\n.tran 1u 0.3m\n.meas tran early find v(a) at=0.05m\n"
+                       ".meas tran late find v(a) at=0.21m\n";
+    const Result *present = run_deck(deck, "0.5 2 1.8 1k 20k 0.1m 30 60");
+    assert_near(measured(present, "early"), 0, 1e-12);
+    assert_relative(measured(present, "late"), 3.24005, 1e-3);
+    assert_relative(measured(run_deck(deck, "2 1 1k 20k"), "late"), 3.744467, 1e-3);
+    assert_relative(measured(run_deck(deck, "2 0.5 1k 20k 0.1m 0 0"), "late"),
+                    2 * (0.5 + sin(2 * G_PI * 0.11)) * sin(2 * G_PI * 2.2), 1e-3);
+    assert_refused("V1 a 0 AM(1 1 1k)\n.op\n", GYR_BAD_INPUT, "V1|write AM(");
+    assert_refused("V1 a 0 AM(1 1 1k 20k 0 30)\n.op\n", GYR_BAD_INPUT, "V1|write AM(");
+    assert_refused("V1 a 0 AM(0 1 1 1k 1e12)\n.tran 1 1\n", GYR_BAD_INPUT, "V1|1e10 periods");
+}
