@@ -4,6 +4,7 @@
 #include "vdmos.h"
 
 enum { RESISTORS = 5 };
+enum { AVALANCHE_GUARD, HEATING_GUARD, GUARDS };
 
 /* °C; a temperature beyond these counts as the bound, so that Newton's method may pass through any value. */
 static const double COLDEST = -200, HOTTEST = 1000;
@@ -22,6 +23,11 @@ typedef struct {
     int32_t temperature, heat; /* a control, and the last flow */
     Port resistor[RESISTORS];  /* rd, rs, rg, rb and rds; the flow is ABSENT for one that is not there */
 } Work;
+
+typedef struct {
+    bool is_in_avalanche; /* first, where vdmos_guards() reads it */
+    bool heats;
+} State;
 
 /* A p-channel device turns every pair round, which a temperature and a heat flow must undo. */
 static Pair junction_pair(const gyr_part *part) {
@@ -94,6 +100,7 @@ static void setup(gyr_part *part) {
     if (part->param[THERMAL] == 0)
         gyr_refuse(part, "leave thermal out, and do not set it to 0");
     vdmos_add_controls(part, evaluate);
+    gyr_use_guards(part, GUARDS);
     work->temperature = device_add_control(part, junction.plus, junction.minus);
     vdmos_add_flows(part, GYR_CONTROL(work->temperature));
     const Pair ends[] = {{pin[DRAIN], vdmos->has_drift ? pin[DRAIN] : vdmos->drain},
@@ -126,6 +133,16 @@ static void stamp_initial(gyr_part *part) {
     gyr_stamp_constant(part, GYR_GROUND, pin[CASE], to_air * ambient);
 }
 
+/* Leakage at a high temperature can sustain itself, which is a second operating point. The first solution is
+ * found with no heating, so that the next is the one that the part warms up to. */
+static void withhold_heat(gyr_part *part) {
+    const Work *work = part->work;
+    gyr_flow *heat = &part->flow[work->heat];
+    heat->current = 0;
+    for (int k = 0; k < work->vdmos.device.control_count; k++)
+        heat->conductance[k] = 0;
+}
+
 static void step(gyr_part *part) {
     const int32_t temperature = ((const Work *)part->work)->temperature;
     if (device_is_held_off(part)) {
@@ -138,6 +155,23 @@ static void step(gyr_part *part) {
     const Law law = law_at(part, part->control[temperature]);
     vdmos_limit(part, &law);
     evaluate_with(part, &law, part->control, part->flow);
+    if (!((const State *)part->state)->heats)
+        withhold_heat(part);
+}
+
+/* Only a transient reports an avalanche. The guard for heating fails as soon as there is a solution. */
+static void guards(const gyr_part *part, double *value) {
+    value[AVALANCHE_GUARD] = 1;
+    if (part->world->stop_time > 0)
+        vdmos_guards(part, value);
+    value[HEATING_GUARD] = ((const State *)part->state)->heats ? 1 : -1;
+}
+
+static void on_event(gyr_part *part, uint32_t reason, int32_t index) {
+    if (index == HEATING_GUARD)
+        ((State *)part->state)->heats = true;
+    else
+        vdmos_on_event(part, reason, index);
 }
 
 static double probe(const gyr_part *part, int32_t index) {
@@ -165,5 +199,9 @@ const gyr_device thermal_vdmos = {
     .stamp_initial = stamp_initial,
     .step = step,
     .probe = probe,
-    AVALANCHE_HOOKS,
+    .events = GYR_TABLE(vdmos_events),
+    .state_size = sizeof(State),
+    .declare = gyr_declare_discrete,
+    .guards = guards,
+    .on_event = on_event,
 };

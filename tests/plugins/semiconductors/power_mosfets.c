@@ -17,6 +17,14 @@ TEST(a_thermal_vdmos_heats_itself_through_its_pins) {
     }
 }
 
+/* Off, it could also rest at hundreds of degrees, heated by its own leakage. The .nodeset points there. */
+TEST(a_thermal_vdmos_rests_where_it_warms_up_to) {
+    const Result *result = run_deck("V1 s 0 100\nR1 s d 10\nM1 d 0 0 tj tc fet thermal\n"
+                                    ".model fet vdmos(vto=3 is=1n rthjc=1 rthca=20)\n"
+                                    ".nodeset v(tj)=600 v(d)=1\n.op\n");
+    assert_near(measured(result, "v(tj)"), 27, 1e-3);
+}
+
 TEST(a_thermal_vdmos_warms_with_its_junctions_time_constant) {
     run_deck("V1 d 0 10\nVg g 0 pulse(0 5 1m 0)\nM1 d g 0 tj tc fet thermal\nVc tc 0 40\n"
              ".model fet vdmos(vto=3 kp=1 mu=0 ksubthres=0 rthjc=2 cthj=1m)\n.tran 0.1m 5m\n"
