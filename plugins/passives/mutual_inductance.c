@@ -11,6 +11,9 @@ static const gyr_param params[] = {
            .flags = GYR_REQUIRED | GYR_POSITIONAL},
 };
 
+/* With k = 1, rounding could leave a leakage inductance below zero, and that is unstable. */
+static const double LEAST_LEAKAGE = 1e-14;
+
 /* Of all its copies in parallel, at the temperature that it has. */
 static double henries_of(gyr_part *part, int32_t which) {
     double value = gyr_param_of(part, which, "inductance"), temperature = gyr_param_of(part, which, "temp"),
@@ -32,7 +35,7 @@ static void stamp_initial(gyr_part *part) {
         return;
     }
     /* The currents are already sums over the copies, so the engine's own multiplying is undone. */
-    double mutual = part->param[K] * sqrt(product) / gyr_copies_of(part, GYR_ITSELF);
+    double mutual = (1 - LEAST_LEAKAGE) * part->param[K] * sqrt(product) / gyr_copies_of(part, GYR_ITSELF);
     gyr_stamp_storage(part, first, GYR_GROUND, second, GYR_GROUND, mutual);
     gyr_stamp_storage(part, second, GYR_GROUND, first, GYR_GROUND, mutual);
 }
