@@ -16,6 +16,8 @@ static const double SHRINKAGE_AT_A_BOUNDARY = 0.4, SHRINKAGE_WHEN_OLD = 0.7;
  * has doubled, the orbit may have turned unstable or slow. So the Jacobian is found again before the jump is
  * accepted. */
 static const double TRUSTED_WAY = 0.15;
+/* Pivots that have moved by less than this share of their sizes have not changed the Jacobian. */
+static const double AT_REST = 2e-3;
 /* If it has changed by less than the first share, the limits grow to where it would have changed by that
  * much: by at least the second factor, and at most the third. */
 static const double ALIKE = 0.03, MORE_TRUST = 4, MOST_MORE_TRUST = 16;
@@ -200,11 +202,15 @@ static void adopt_jacobian(Spell *self) {
     now->jumps_since_jacobian = 0;
 }
 
+/* Time alone changes nothing, unless an input or an expression moves with it. */
 static bool is_out_of_trust(const Spell *self) {
-    const double trust = self->now.trust;
-    return distance_from_origin(self->map, self->slopes, self->next) > trust * TRUSTED_WAY ||
+    const double trust = self->now.trust,
+                 distance = distance_from_origin(self->map, self->slopes, self->next);
+    const bool may_age = distance > AT_REST || self->next->horizon < INFINITY || self->map->formulas->len;
+    return distance > trust * TRUSTED_WAY ||
            sizes_differ_by(self->map, self->slopes->sizes, self->next->sizes) > 2 * trust * TRUSTED_WAY ||
-           self->next->time - self->slopes->time > trust * self->slopes->time || self->defect.lacks_a_pivot;
+           (may_age && self->next->time - self->slopes->time > trust * self->slopes->time) ||
+           self->defect.lacks_a_pivot;
 }
 
 /* A Jacobian costs a period for each pivot, and a jump two. So the old one must have served for some jumps,
