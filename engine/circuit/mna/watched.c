@@ -1,30 +1,77 @@
 #include "circuit/mna/watched.h"
 
-static void watch_pair(bool *is_watched, Pair pair) {
-    is_watched[pair.plus] = is_watched[pair.minus] = true;
+static void raise_to(uint8_t *own, Watch least) {
+    *own = (uint8_t)MAX(*own, least);
 }
 
-/* A probe or a guard's hook may read any pin of its instance, and any unknown inside it. */
-static void watch_instances(const Network *network, const bool *is_looked_into, bool *is_watched) {
+static void watch_pair(uint8_t *watch, Pair pair, Watch least) {
+    raise_to(&watch[pair.plus], least);
+    raise_to(&watch[pair.minus], least);
+}
+
+/* A probe may read any pin of its instance, and any unknown inside it. */
+static void watch_instances(const Network *network, const bool *is_looked_into, uint8_t *watch) {
     EACH (const Part, part, network->parts) {
         const Instance *instance = part->core.instance;
         if (!is_looked_into[instance->index] || component_is_helper(&part->core))
             continue;
         for (int k = 0; k < instance->type->pin_count; k++)
-            is_watched[part->api.pin[k]] = true;
+            raise_to(&watch[part->api.pin[k]], WATCHED);
     }
     for (int k = 1; k < network->size; k++) {
         const Part *owner = ITEM(network->unknowns, Unknown, k)->owner;
-        is_watched[k] |= owner && is_looked_into[owner->core.instance->index];
+        if (owner && is_looked_into[owner->core.instance->index])
+            raise_to(&watch[k], WATCHED);
     }
 }
 
-static void watch_guards_and_controls(const Network *network, const Part *part, bool *is_watched) {
+/* Nothing jumps at a knee, so its instant matters little. */
+static void watch_guards_and_controls(const Network *network, const Part *part, uint8_t *watch) {
     for (const Stamp *stamp = part->stamps; stamp < part->stamps + part->stamp_count; stamp++)
-        for (int k = 0; k < stamp->guard_count; k++)
-            watch_pair(is_watched, stamp->guards[k].across);
+        for (const Guard *guard = stamp->guards; guard < stamp->guards + stamp->guard_count; guard++)
+            watch_pair(watch, guard->across, guard->flags & GYR_GUARD_KNEE ? WATCHED : WATCHED_AT_INSTANTS);
     for (int k = 0; k < part->control_count && !part_is_a_semiconductor(part); k++)
-        watch_pair(is_watched, *ITEM(network->controls, Pair, part->first_control + k));
+        watch_pair(watch, *ITEM(network->controls, Pair, part->first_control + k), WATCHED);
+}
+
+static void watch_leaves(const Network *network, const Program *program, uint8_t *watch) {
+    for (int k = 0; k < program->leaf_count; k++)
+        raise_to(&watch[network_unknown_of(network, model_signal(network->model, program->leaves[k]))],
+                 WATCHED_AT_INSTANTS);
+}
+
+/* A guards hook may compare any pin or expression of its part. Those of a machine or a semiconductor are
+ * ratings, which no small value reaches. */
+static void watch_for_hook(const Network *network, const Part *part, uint8_t *watch) {
+    const Instance *instance = part->core.instance;
+    if (part->live)
+        watch_leaves(network, part->live->evaluator.program, watch);
+    if (component_is_helper(&part->core) || instance->type->has_mechanics || part_is_a_semiconductor(part))
+        return;
+    for (int k = 0; k < instance->type->pin_count; k++)
+        raise_to(&watch[part->api.pin[k]], WATCHED_AT_INSTANTS);
+    for (int k = 0; k < instance->formula_count; k++)
+        watch_leaves(network, instance->formulas[k].program, watch);
+}
+
+/* It may pass on any voltage at any later time, and until then no estimate shows what that one's error does.
+ */
+static bool is_a_switch(const Part *part) {
+    for (const Stamp *stamp = part->stamps; stamp < part->stamps + part->stamp_count; stamp++)
+        for (const Guard *guard = stamp->guards; guard < stamp->guards + stamp->guard_count; guard++)
+            if (!(guard->flags & GYR_GUARD_KNEE) && guard->across.plus != guard->across.minus)
+                return true;
+    return false;
+}
+
+/* An open winding's voltage is the derivative of its flux, whose rounding a short step magnifies. A guard
+ * that reads it cannot ask for the tolerance of a smooth signal. */
+static void spare_windings(const Network *network, uint8_t *watch) {
+    EACH (const Part, part, network->parts) {
+        const PartType *type = part->core.instance->type;
+        for (int k = 0; type->has_mechanics && !component_is_helper(&part->core) && k < type->pin_count; k++)
+            watch[part->api.pin[k]] = (uint8_t)MIN(watch[part->api.pin[k]], WATCHED);
+    }
 }
 
 /* By signal: whether a .save or a .print names it. The caller frees the result. */
@@ -36,26 +83,35 @@ static bool *find_named(const Script *script) {
     return is_named;
 }
 
-void watched_unknowns_find(const Network *network, const Setting *setting, bool *is_watched) {
+void watches_find(const Network *network, const Setting *setting, uint8_t *watch) {
+    static const Watch OF_DETAIL[] = {[DETAIL_NONE] = WATCHED,
+                                      [DETAIL_MEAN] = WATCHED_ON_AVERAGE,
+                                      [DETAIL_SQUARE] = WATCHED_ON_AVERAGE,
+                                      [DETAIL_INSTANTS] = WATCHED_AT_INSTANTS,
+                                      [DETAIL_SWING] = WATCHED};
     g_autofree bool *is_looked_into = g_new0(bool, network->model->instances->len),
                     *is_named = find_named(setting->script);
     bool watches_all =
         setting->is_by_hand || setting->injects || !options_allow(setting->options, SHORTCUT_OLD_SWINGS);
-    memset(is_watched, 0, sizeof(bool) * (size_t)network->size);
+    memset(watch, UNWATCHED, (size_t)network->size);
+    EACH (const Part, part, network->parts) {
+        watch_guards_and_controls(network, part, watch);
+        if (part->core.guard_count)
+            watch_for_hook(network, part, watch);
+        watches_all |= is_a_switch(part);
+    }
+    spare_windings(network, watch);
     EACH (const Signal, signal, network->model->logged[CIRCUIT_TRACK]) {
         if (signal->detail == DETAIL_NONE && !(signal->readers & ~(unsigned)READ_BY_RUN) &&
             !(signal->id >= 0 && is_named[signal->id]))
             continue;
-        is_watched[network_unknown_of(network, signal)] = true;
+        raise_to(&watch[network_unknown_of(network, signal)], OF_DETAIL[signal->detail]);
         watches_all |= signal->kind == SIGNAL_ENERGY;
         if (signal->kind == SIGNAL_PROBE)
             is_looked_into[signal->instance->index] = true;
     }
-    EACH (const Part, part, network->parts) {
-        watch_guards_and_controls(network, part, is_watched);
-        is_looked_into[part->core.instance->index] |= part->core.device->guards != NULL;
-    }
-    watch_instances(network, is_looked_into, is_watched);
+    watch_instances(network, is_looked_into, watch);
     for (int k = 0; k < network->size; k++)
-        is_watched[k] |= watches_all || network->kind[k] != GYR_VOLTAGE;
+        if (watches_all && network->kind[k] == GYR_VOLTAGE)
+            raise_to(&watch[k], WATCHED);
 }

@@ -1,10 +1,17 @@
-/* Unknowns whose small values may matter, however large they have been before: the voltages that a
- * measurement, a rule, a .print, a guard or an expression reads, and every current, since an inrush says
- * nothing of what follows. The other voltages act only through the circuit's equations, so an error in one
- * shows in the error estimates of what it drives. */
+/* How closely each unknown is watched, which decides how long its tolerance may rest on a swing that is over.
+ */
 #pragma once
 
 #include "circuit/mna/network.h"
 
-/* Sets `is_watched`, which is by unknown. */
-void watched_unknowns_find(const Network *network, const Setting *setting, bool *is_watched);
+typedef enum {
+    /* It acts only through the circuit's equations, so an error in it shows in the error estimates of what it
+       drives. */
+    UNWATCHED,
+    WATCHED,
+    WATCHED_ON_AVERAGE,
+    WATCHED_AT_INSTANTS /* by a measurement, or by a guard whose threshold may lie far under an old swing */
+} Watch;
+
+/* Sets `watch`, which is a Watch for each unknown. */
+void watches_find(const Network *network, const Setting *setting, uint8_t *watch);

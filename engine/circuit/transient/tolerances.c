@@ -13,17 +13,16 @@ static const double SWINGS = 2, LEAST_OF_MAGNITUDE = 1e-2;
 static const double LEAST_OF_LARGEST = 1e-5;
 /* An unwatched voltage keeps the largest size that it has had, so the ringing or the wiggle that is left
  * after an edge takes longer steps. But it never counts as more than this many times its present size, since
- * a switch may yet pass a small signal on from it. Those steps are then twice as long. */
+ * a switch may yet pass a small signal on from it. Those steps are then twice as long. A current does not,
+ * since an inrush says nothing of what follows. */
 static const double MOST_OF_SIZE = 8;
 /* Currents are differences of voltages, so they carry this much noise for each volt. */
 static const double NOISE_SIEMENS = 1e-10;
-/* An envelope fades by this much a step, so it outlasts a zero crossing but not a decay. */
-static const double FADING = 0.97;
-/* The same for a signal that is read at single instants. It is as fast as a decay that the steps resolve. */
-static const double FAST_FADING = 0.5;
-/* The same for a signal that is averaged. A surge then excuses no error in the next period, nor a spike any
- * in its tail. */
-static const double FADING_OF_A_MEAN = 0.8;
+/* What an envelope keeps in a step. It outlasts a zero crossing, and where it is watched it follows a
+ * ring-down. For a signal that is read at single instants it fades as fast as a decay that the steps resolve.
+ * For one that is averaged, a surge excuses no error in the next period, nor a spike any in its tail. */
+static const double FADING[] = {
+    [UNWATCHED] = 0.97, [WATCHED] = 0.9, [WATCHED_ON_AVERAGE] = 0.8, [WATCHED_AT_INSTANTS] = 0.5};
 /* V: kT/q at room temperature, the least scale on which a semiconductor's flows bend. */
 static const double JUNCTION_SCALE = 0.026;
 /* Of the largest current: a residual in a flow that need not hold Newton's method up. */
@@ -77,18 +76,6 @@ static GArray *find_inner_ends(const Mna *mna) {
     return ends;
 }
 
-static double *find_fading(const Mna *mna) {
-    double *fading = network_new_vector(&mna->network, mna->half->arena);
-    for (int k = 0; k < mna->network.size; k++)
-        fading[k] = FADING;
-    EACH (const Signal, signal, mna->half->model->logged[CIRCUIT_TRACK])
-        if (signal->detail == DETAIL_INSTANTS)
-            fading[network_unknown_of(&mna->network, signal)] = FAST_FADING;
-        else if (signal->detail == DETAIL_MEAN || signal->detail == DETAIL_SQUARE)
-            fading[network_unknown_of(&mna->network, signal)] = FADING_OF_A_MEAN;
-    return fading;
-}
-
 Tolerances tolerances_new(Mna *mna) {
     const Half *half = mna->half;
     Tolerances self = {mna};
@@ -98,10 +85,9 @@ Tolerances tolerances_new(Mna *mna) {
     self.low = STATE_NEW(half->state, double, mna->network.size);
     self.tolerance = STATE_NEW(half->state, double, mna->network.size);
     self.old_size = STATE_NEW(half->state, double, mna->network.size);
-    self.is_watched = NEW(half->arena, bool, mna->network.size);
+    self.watch = NEW(half->arena, uint8_t, mna->network.size);
     self.slack = STATE_NEW(half->state, double, self.group_count);
     self.runs = NEW(half->arena, UnknownRun, mna->network.size);
-    self.fading = find_fading(mna);
     self.unread = arena_array(half->arena, sizeof(gyr_unknown));
     self.summed = arena_array(half->arena, sizeof(gyr_unknown));
     self.integrands = integrands_new(mna);
@@ -159,7 +145,7 @@ void tolerances_note_decay(Tolerances *tolerances, const Integrator *integrator)
         tolerances->groups[k].ringing =
             rings ? squared_turn * (TR_D * TR_D) * integrator->alpha * integrator->alpha : 0;
         tolerances->groups[k].retained =
-            rings ? 1 / (1 + fabs(decay)) : FADING / (1 + larger(0, isnan(decay) ? 0 : decay));
+            rings ? 1 / (1 + fabs(decay)) : FADING[UNWATCHED] / (1 + larger(0, isnan(decay) ? 0 : decay));
     }
 }
 
@@ -206,11 +192,13 @@ static double follow_envelopes(const Tolerances *tolerances, const UnknownRun *r
                      largest = run->group->largest[run->kind], total = 0;
     const double share = run->group->share;
     for (const int *k = run->unknowns, *end = k + run->count; k < end; k++) {
-        const double value = x[*k], fading = tolerances->fading[*k],
+        const double value = x[*k], fading = FADING[tolerances->watch[*k]],
                      top = larger(value + fading * (high[*k] - value), value),
                      bottom = smaller(value + fading * (low[*k] - value), value),
                      magnitude = larger(top, -bottom), size = size_of(top, bottom),
-                     old = tolerances->is_watched[*k] ? 0 : larger(old_size[*k], size);
+                     old = tolerances->watch[*k] == UNWATCHED && run->kind == GYR_VOLTAGE
+                               ? larger(old_size[*k], size)
+                               : 0;
         high[*k] = top;
         low[*k] = bottom;
         old_size[*k] = old;
@@ -264,7 +252,7 @@ gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
     double total = 0;
     if (mna_has_new_layout(mna, &tolerances->layout)) {
         find_runs(tolerances);
-        watched_unknowns_find(&mna->network, mna->half->setting, tolerances->is_watched);
+        watches_find(&mna->network, mna->half->setting, tolerances->watch);
         tolerances->accuracy.bypass_voltage = bypass_voltage(
             mna->half->options, unread_currents_list(&mna->network, tolerances->unread, tolerances->summed));
     }

@@ -7,9 +7,9 @@
  * kind in the same connected circuit. The share is a multiple of reltol. It shrinks where errors add up, in
  * ringing that lasts for many steps. A node inside a part may be off by as much as the far ends of the
  * voltages that the part reads from it, since how near it lies to ground means nothing; in a semiconductor
- * its size is at least kT/q. The size of a signal that is read at single instants follows a decay down. That
- * of a voltage that nothing watches lags behind it. For integrals see integrands.h, and for the
- * currents of sources unread.h. */
+ * its size is at least kT/q. The size of a signal that is read at single instants, or by a guard, follows a
+ * decay down. That of a voltage that nothing watches lags behind it. For integrals see integrands.h, and for
+ * the currents of sources unread.h. */
 #pragma once
 
 #include "circuit/transient/integrands.h"
@@ -43,8 +43,7 @@ typedef struct {
     Group *groups;                  /* state */
     double *high, *low, *tolerance; /* state, by unknown; the first two are its fading envelope */
     double *old_size;      /* state, by unknown: its largest so far, or zero for one that is watched */
-    bool *is_watched;      /* a cache, for `layout`; see watched.h */
-    double *fading;        /* by unknown: what its envelope keeps in a step */
+    uint8_t *watch;        /* a cache, for `layout`; see watched.h */
     double *slack;         /* state, by group */
     double (*products)[3]; /* scratch, by group */
     Integrands integrands;
