@@ -10,9 +10,11 @@ static const double SIMULTANEOUS = 1e-7;
 
 GuardSearch guard_search_new(const Hooks *hooks) {
     Arena *arena = hooks->mna->half->arena;
-    GuardSearch search = {hooks, .at_trial = NEW(arena, double, hooks->guard_count),
+    GuardSearch search = {hooks,
+                          .at_trial = NEW(arena, double, hooks->guard_count),
                           .at_best = NEW(arena, double, hooks->guard_count),
                           .rough = NEW(arena, double, hooks->guard_count),
+                          .crossed = arena_array(arena, sizeof(Guard)),
                           .x = network_new_vector(&hooks->mna->network, arena)};
     for (size_t k = 0; k < G_N_ELEMENTS(search.at_point); k++)
         search.at_point[k] = NEW(arena, double, hooks->guard_count);
@@ -154,4 +156,27 @@ Crossing guard_search_run(const GuardSearch *search, const Points *x, double ste
     if (search->section && *search->section_is_armed)
         search_stamped(search->section, x, &first);
     return first;
+}
+
+/* A knee has no memory, so the event iteration finds its mode. */
+const GArray *guard_search_list_crossed(const GuardSearch *search, const Points *x, const Guard *first) {
+    GArray *crossed = search->crossed;
+    if (crossed->len)
+        g_array_set_size(crossed, 0);
+    if (!first || !first->part)
+        return crossed;
+    const Configuration *configuration = mna_configuration(search->hooks->mna);
+    const Part *last = first->part;
+    g_array_append_val(crossed, *first);
+    for (int k = 0; k < configuration->guard_count; k++) {
+        const Guard *guard = &configuration->guards[k];
+        if (guard->part == first->part || guard->part == last || (guard->flags & GYR_GUARD_KNEE))
+            continue;
+        const double end = across(x->end, guard->across), fall = across(x->start, guard->across) - end;
+        if (fall > 0 && end + guard->offset <= SIMULTANEOUS * fall + guard_rounding(guard, x->end)) {
+            g_array_append_val(crossed, *guard);
+            last = guard->part;
+        }
+    }
+    return crossed;
 }

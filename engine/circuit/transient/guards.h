@@ -8,8 +8,9 @@ typedef struct {
     const Hooks *hooks;
     double *at_point[3], *at_trial; /* the values of the guards hooks */
     double *rough,
-        *at_best; /* by guard: its crossing by its parabola, and its value just before the first found */
-    double *x;    /* the solution at the trial instant */
+        *at_best;    /* by guard: its crossing by its parabola, and its value just before the first found */
+    double *x;       /* the solution at the trial instant */
+    GArray *crossed; /* of Guard: see guard_search_list_crossed() */
     const Guard *section; /* of no part: it ends a step while it is armed */
     const bool *section_is_armed;
 } GuardSearch;
@@ -24,3 +25,8 @@ typedef struct {
 
 GuardSearch guard_search_new(const Hooks *hooks);
 Crossing guard_search_run(const GuardSearch *search, const Points *x, double step);
+
+/* Once a step has been cut at `first`, which may be null: that guard of a part, and those of other parts that
+ * are crossed at the same instant. A switch with hysteresis would otherwise miss a threshold from which its
+ * twin turns the control back. The array is of Guard, and lasts until the next call. */
+const GArray *guard_search_list_crossed(const GuardSearch *search, const Points *x, const Guard *first);

@@ -5,11 +5,14 @@
 #include "circuit/transient/propagator.h"
 
 enum { GAPS = 64 };
+/* A step that is cut back is less accurate, so that is not done for the first few breakpoints. */
+enum { FEW_BREAKPOINTS = 16 };
 
 typedef struct {
     Stepper stepper; /* first, since the interface hands this pointer back */
     Propagator propagator;
     uint32_t *gaps; /* state: hashes of the lengths of recent steps that ended at a breakpoint */
+    int *new_gaps;  /* state: how many have not recurred, up to FEW_BREAKPOINTS */
 } LinearStepper;
 
 /* Twice is not enough, since the two halves of a centred pulse are alike however its width moves. */
@@ -30,6 +33,10 @@ static void overshoot(const LinearStepper *self, Trial *trial, double longest) {
     if (has_recurred(self, attempt->length) || stepping->hooks->pre_stepping->len ||
         !options_allow(mna->half->options, SHORTCUT_OVERSHOOT))
         return;
+    if (*self->new_gaps < FEW_BREAKPOINTS) {
+        ++*self->new_gaps;
+        return;
+    }
     double length = step_above_on_ladder(attempt->length, attempt->wanted), time = mna->state->time;
     if (length > attempt->length && length <= longest &&
         time + length < inputs_outlook(&mna->inputs)->curves_until) {
@@ -72,6 +79,8 @@ static bool step(Stepper *stepper, double limit) {
             step_weigh(stepping, &trial, stepping->integrator.estimate);
         }
         if (trial.attempt.error <= 1) {
+            if (step_overreaches(stepping, &trial))
+                continue;
             propagator_note_step(&self->propagator, trial.is_corrected);
             step_accept(stepping, &trial);
             return step_commit(stepping, &trial);
@@ -92,5 +101,6 @@ Stepper *linear_stepper_new(Stepping *stepping) {
     *self =
         (LinearStepper){{reinitialise_linear, step, NULL, stepping}, propagator_new(&stepping->integrator)};
     self->gaps = STATE_NEW(half->state, uint32_t, GAPS);
+    self->new_gaps = STATE_NEW(half->state, int, 1);
     return &self->stepper;
 }

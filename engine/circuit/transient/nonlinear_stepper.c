@@ -155,7 +155,7 @@ static bool step(Stepper *stepper, const double breakpoint) {
         /* A small error that a shorter step does not lessen lies in the start, and this step damps it. */
         if (attempt->error <= 1 ||
             (attempt->error < SIGN_OF_A_KINK && attempt->error > NO_GAIN * last_error)) {
-            if (hides_a_peak(self, attempt, &limit, &beyond_peak))
+            if (hides_a_peak(self, attempt, &limit, &beyond_peak) || step_overreaches(stepping, &trial))
                 continue;
             step_accept(stepping, &trial);
             remember(self, warm_start, attempt, breakpoint);

@@ -21,6 +21,8 @@ static const double BEFORE_AN_EVENT = 1.0 / 256;
 static const double LEAST_SHARE = 1e-9;
 /* In units of reltol, of a capacitor's voltage or an inductor's current: what is next to none. */
 static const double LARGEST_JUMP = 0.3;
+/* In units of reltol, of a store's energy: what the damping steps may lose together. */
+static const double LARGEST_LOSS = 0.1;
 /* Two damping steps that differ by less than this share of each unknown's size have come to rest. */
 static const double AT_REST = 2e-3;
 /* In units of reltol: the share of a usual step that counts as no time, and how far it may move a store. */
@@ -127,6 +129,27 @@ static int damp(Reinitialiser *self, double step, bool *at_rest) {
     }
 }
 
+static double size_of_store(const Reinitialiser *self, gyr_unknown k, const double *x) {
+    const Tolerances *tolerances = self->tolerances;
+    return larger(larger(tolerances_magnitude(tolerances, k), fabs(x[k])),
+                  1e-2 * tolerances->groups[tolerances->group_of[k]].largest[self->mna->network.kind[k]]);
+}
+
+/* How far the last of the damping steps moved a store, as a share of how far it may. A backward-Euler step
+ * that moves a store by the share s of its size loses s² of its energy, which a short pulse would show. */
+static double ramp_of(const Reinitialiser *self, int count) {
+    const Entries c = self->mna->equations.c;
+    const Options *options = self->mna->half->options;
+    const double *last = self->x[count - 1], *before = self->x[count - 2];
+    double most = 0;
+    for (const struct Entry *entry = c.entries; entry < c.entries + c.count; entry++) {
+        const int k = entry->row;
+        if (entry->column == k && self->mna->network.kind[k] != UNKNOWN_OTHER)
+            most = larger(most, fabs(last[k] - before[k]) / (size_of_store(self, k, last) + options->vntol));
+    }
+    return most / sqrt(LARGEST_LOSS * options->reltol / MOST_DAMPING_STEPS);
+}
+
 /* Whether the first step moved much more charge or flux than the last one did. */
 static bool swallowed_a_transient(const Reinitialiser *self, double step, const double *end) {
     Mna *mna = self->mna;
@@ -137,10 +160,7 @@ static bool swallowed_a_transient(const Reinitialiser *self, double step, const 
          entry++) {
         int k = entry->row;
         double storage = entry->column == k ? fabs(values[entry->place]) : 0,
-               size = larger(
-                   larger(tolerances_magnitude(self->tolerances, k), fabs(end[k])),
-                   1e-2 *
-                       self->tolerances->groups[self->tolerances->group_of[k]].largest[mna->network.kind[k]]);
+               size = size_of_store(self, k, end);
         if (storage > 0 && step * fabs(self->first_rate[k] - self->rate[k]) >
                                storage * (LARGEST_JUMP * options->reltol * size + options->vntol))
             return true;
@@ -264,18 +284,22 @@ static Damping find_damping(Reinitialiser *self, DampingMemory *memory, const Da
         damping.step = damping_step(self, damping.share, request);
         hooks_pre_step(self->commit->hooks, damping.step, tries > 0);
         damping.count = damp(self, damping.step, &at_rest);
+        const bool can_shrink = may_shrink && damping.share > LEAST_SHARE &&
+                                damping.step > 2 * larger(shortest_step(mna), request->shortest);
+        const double ramp = damping.count && !at_rest ? ramp_of(self, damping.count) : 0;
         if (!damping.count) {
             /* A solution that has folded away is only found again further on. */
             may_shrink = false;
             damping.share *= 8;
-        } else if (may_shrink && damping.share > LEAST_SHARE &&
-                   damping.step > 2 * larger(shortest_step(mna), request->shortest) &&
-                   ((memory->is_followed && damping.count > 2) ||
-                    swallowed_a_transient(self, damping.step, self->x[damping.count - 1]))) {
+        } else if (can_shrink && ((memory->is_followed && damping.count > 2) ||
+                                  swallowed_a_transient(self, damping.step, self->x[damping.count - 1]))) {
             memory->is_followed = true;
             damping.may_grow = false;
             damping.share /= 16;
-        } else if (damping.may_grow && !at_rest && damping.share < LARGEST_SHARE) {
+        } else if (can_shrink && ramp > 1 && !zeno_is_dwelling(self->zeno)) {
+            damping.may_grow = false;
+            damping.share /= 8;
+        } else if (damping.may_grow && !at_rest && damping.share < LARGEST_SHARE && 8 * ramp <= 1) {
             damping.share *= 8;
         } else {
             break;

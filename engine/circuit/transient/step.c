@@ -136,6 +136,23 @@ void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
                                             integrator->x.end, &trial->worst);
 }
 
+/* Between two events that are much closer than a step is long, the error of interpolation would be repeated
+ * far more often than a step's. */
+bool step_overreaches(const Stepping *stepping, const Trial *trial) {
+    static const double LEAST_KEPT = 0.25, HARMLESS_ERROR = 0.02, MOST_SHRINKAGE = 1.0 / 16;
+    const Attempt *attempt = &trial->attempt;
+    if (stepping->state->last_step > 0 || attempt->error < HARMLESS_ERROR ||
+        zeno_is_dwelling(&stepping->state->zeno))
+        return false;
+    const double at = guard_search_run(&stepping->guards, &stepping->integrator.x, attempt->length).at,
+                 length = larger(2 * at, MOST_SHRINKAGE) * attempt->length;
+    if (!(at > 0 && at < LEAST_KEPT) ||
+        length < larger(4 * shortest_step(stepping->mna), stepping->stability.state->shortest_step))
+        return false;
+    stepping->state->control.step = length;
+    return true;
+}
+
 void step_accept(Stepping *stepping, Trial *trial) {
     StepControl *control = &stepping->state->control;
     step_control_accept(control, &trial->attempt);
@@ -188,6 +205,19 @@ static Cut cut_at_crossing(Stepping *stepping, const Trial *trial) {
     return (Cut){kept * smaller(crossing.at, 1), false, crossing};
 }
 
+/* Returns whether some part, which has not failed meanwhile, has changed its mode. */
+static bool follow_guards(Mna *mna, const GArray *crossed) {
+    bool has_changed = false;
+    EACH_ITEM (const Guard, guard, crossed) {
+        if (guard->part->api.mode == GYR_FAILED)
+            continue;
+        mna->culprit = guard->part->core.instance;
+        mna_set_mode(mna, guard->part, guard->next);
+        has_changed = true;
+    }
+    return has_changed;
+}
+
 bool step_commit(Stepping *stepping, const Trial *trial) {
     Mna *mna = stepping->mna;
     StepState *state = stepping->state;
@@ -218,7 +248,7 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
     state->crossing_is_foreseen =
         is_crossed && !(cut.crossing.bend <= STRAIGHT && mna->state->time + cut.kept * step < end);
     /* The hooks may change the modes, and with them the guards. */
-    Guard guard = cut.crossing.guard ? *cut.crossing.guard : (Guard){0};
+    const GArray *crossed = guard_search_list_crossed(&stepping->guards, &integrator->x, cut.crossing.guard);
     if (cut.kept > 0) {
         commit_step(&stepping->commit, &integrator->x,
                     cut.kept < trial->share ? smaller(end, mna->state->time + cut.kept * step) : end);
@@ -226,14 +256,11 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
     }
     if (is_crossed || cut.kept < 1)
         mna_announce(mna, JUMP_OF_RATES, 0);
-    if (guard.part && guard.part->api.mode != GYR_FAILED) {
-        mna->culprit = guard.part->core.instance;
-        mna_set_mode(mna, guard.part, guard.next);
-    } else if (is_crossed && !state->crossing_is_foreseen) {
+    const bool is_for_hooks = is_crossed && !follow_guards(mna, crossed);
+    if (is_for_hooks && !state->crossing_is_foreseen)
         hooks_answer_guards(stepping->hooks);
-    } else if (cut.crossing.cause) {
+    else if (is_for_hooks && cut.crossing.cause)
         mna_announce(mna, JUMP_OF_MODES, cut.crossing.cause);
-    }
     if (stability_search_is_due(&stepping->stability) && !mna->state->discontinuity.jump)
         stability_search(&stepping->stability, step);
     return report_ok(mna->half->report);

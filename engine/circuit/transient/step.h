@@ -77,6 +77,10 @@ void step_note_feature(Stepping *stepping, const Attempt *attempt);
 /* Sets the attempt's error from an estimate of it by unknown. */
 void step_weigh(const Stepping *stepping, Trial *trial, const double *error);
 
+/* Whether an attempt whose error is small enough must be taken again, since a guard ends it almost at once.
+ * If so, the step is shortened. */
+bool step_overreaches(const Stepping *stepping, const Trial *trial);
+
 /* Sets the next length from an attempt whose error is small enough, and removes that error. */
 void step_accept(Stepping *stepping, Trial *trial);
 
