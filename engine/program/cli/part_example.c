@@ -64,12 +64,27 @@ static void add_key(GString *values, const gyr_device *type) {
             g_string_append_printf(values, " %.*s=%g", first_word(key), key, params[k].fallback);
 }
 
-static void append_model(GString *line, const gyr_spice *spice, const char *values) {
+static bool is_for_the_card(const gyr_device *type, const char *assignment) {
+    const gyr_param *params = type->params.rows;
+    const int length = (int)strcspn(assignment, "=");
+    for (uint32_t k = 0; k < type->params.count; k++)
+        if (first_word(params[k].name) == length &&
+            g_ascii_strncasecmp(params[k].name, assignment, (gsize)length) == 0)
+            return params[k].flags & GYR_IN_MODEL;
+    return true;
+}
+
+static void append_model(GString *line, const gyr_device *type, const char *values) {
+    const gyr_spice *spice = type->spice;
     g_autoptr(GString) card = g_string_new("");
+    g_auto(GStrv) assignments = g_strsplit(values, " ", 0);
     if (spice->levels && !g_str_equal(spice->levels, "1"))
         g_string_append_printf(card, " level=%.*s", first_word(spice->levels), spice->levels);
-    g_string_append(card, values);
-    g_string_append_printf(line, " mine\n.model mine %.*s", first_word(spice->models), spice->models);
+    g_string_append(line, " mine");
+    for (char **assignment = assignments; *assignment; assignment++)
+        if (**assignment)
+            g_string_append_printf(is_for_the_card(type, *assignment) ? card : line, " %s", *assignment);
+    g_string_append_printf(line, "\n.model mine %.*s", first_word(spice->models), spice->models);
     if (card->len)
         g_string_append_printf(line, "(%s)", card->str + 1);
 }
@@ -87,7 +102,7 @@ char *part_example(const gyr_device *type) {
         g_string_append_printf(line, " %s", type->name);
     }
     if (spice && spice->needs_model && spice->models)
-        append_model(line, spice, values->str);
+        append_model(line, type, values->str);
     else
         g_string_append(line, values->str);
     return g_string_free(g_string_append_c(line, '\n'), FALSE);
