@@ -82,8 +82,8 @@ product = [gyrator, fmu_runtime] + plugins
 part_index = []
 if meson.can_run_host_binaries() and get_option('b_sanitize') == 'none'
   write_index = executable('write_index', 'plugins/write_index.c', link_with: libgyrator, dependencies: sdk)
-  part_index = custom_target(output: 'parts.index', command: [write_index, meson.project_build_root()], depends: plugins,
-    capture: true, install: true, install_dir: home)
+  part_index = custom_target(output: 'parts.index', command: [write_index, meson.project_build_root(), '@OUTPUT@'],
+    depends: plugins, install: true, install_dir: home)
 endif
 product += part_index
 if microhttpd.found()

@@ -1,4 +1,5 @@
-/* Prints the index of the plugins in a build tree; see engine/loader/part_index.h. */
+/* write_index BUILD_TREE INDEX: see engine/loader/part_index.h. It writes the file itself, since Meson would
+ * leave captured text that has not changed with its old date, and the index would then count as stale. */
 #include <gyrator/gyrator.h>
 
 #include <ctype.h>
@@ -13,8 +14,8 @@ static void print_message(void *user, uint32_t severity, const char *text) {
 
 int main(int count, char **arguments) {
     const gyr_listener listener = {.size = sizeof listener, .message = print_message};
-    gyr_catalogue *catalogue = count == 2 ? gyr_catalogue_open_at(arguments[1], &listener) : NULL;
-    if (!catalogue)
+    gyr_catalogue *catalogue = count == 3 ? gyr_catalogue_open_at(arguments[1], &listener) : NULL;
+    if (!catalogue || !freopen(arguments[2], "w", stdout))
         return 1;
     const gyr_device *device = NULL;
     for (size_t k = 0; (device = gyr_catalogue_device(catalogue, k)); k++) {
@@ -24,5 +25,5 @@ int main(int count, char **arguments) {
                strrchr(gyr_catalogue_plugin(catalogue, device), '/') + 1);
     }
     gyr_catalogue_close(catalogue);
-    return 0;
+    return fclose(stdout) != 0;
 }
