@@ -119,5 +119,6 @@ TEST(test_counts_the_netlists_of_a_folder) {
 TEST(parts_describes_a_type_and_suggests_a_name) {
     ck_assert_ptr_nonnull(strstr(run_program("parts").out, "dc_motor"));
     ck_assert_ptr_nonnull(strstr(run_program("parts dc_motor").out, "V*s/rad"));
+    ck_assert_ptr_nonnull(strstr(run_program("parts thermal_vdmos").out, "case mine thermal=1\n"));
     ck_assert_ptr_nonnull(strstr(run_program("parts dc_moter").err, "'dc_motor'"));
 }
