@@ -271,6 +271,7 @@ static bool answer_at_once(Reinitialiser *self, const Damping *damping) {
     const Hooks *hooks = self->commit->hooks;
     if (hooks->pre_stepping->len || !hooks_answer_guards_at(hooks, self->x[damping->count - 1]))
         return false;
+    *self->lead = damping->step;
     zeno_note_event(self->zeno);
     return true;
 }

@@ -137,12 +137,13 @@ void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
 }
 
 /* Between two events that are much closer than a step is long, the error of interpolation would be repeated
- * far more often than a step's. */
+ * far more often than a step's. An event that changed no mode begins no pulse: it was a crossing found early,
+ * and a short step would only follow a stiff node back to its place. */
 bool step_overreaches(const Stepping *stepping, const Trial *trial) {
     static const double LEAST_KEPT = 0.25, HARMLESS_ERROR = 0.02, MOST_SHRINKAGE = 1.0 / 16;
     const Attempt *attempt = &trial->attempt;
-    if (stepping->state->last_step > 0 || attempt->error < HARMLESS_ERROR ||
-        zeno_is_dwelling(&stepping->state->zeno))
+    if (stepping->state->last_step > 0 || stepping->state->last_modes == stepping->mna->state->modes ||
+        attempt->error < HARMLESS_ERROR || zeno_is_dwelling(&stepping->state->zeno))
         return false;
     const double at = guard_search_run(&stepping->guards, &stepping->integrator.x, attempt->length).at,
                  length = larger(2 * at, MOST_SHRINKAGE) * attempt->length;
@@ -236,6 +237,7 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
     if (!is_crossed)
         *stepping->reinitialiser.lead = 0;
     state->last_step = step;
+    state->last_modes = mna->state->modes;
     if (stepping->last_start) {
         copy_vector(&mna->network, stepping->last_start, integrator->x.start);
         copy_vector(&mna->network, stepping->last_middle, integrator->x.middle);

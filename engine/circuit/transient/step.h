@@ -23,6 +23,7 @@ typedef struct {
     Zeno zeno;
     DampingMemory memory[EVENT_KINDS + 1]; /* by kind, and last for a jump of rates alone */
     bool crossing_is_foreseen;             /* see DampingRequest */
+    uint64_t last_modes;                   /* during the last step */
 } StepState;
 
 typedef struct {
