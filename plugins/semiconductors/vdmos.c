@@ -206,5 +206,9 @@ const gyr_device vdmos = {
     .stamp_initial = stamp_initial,
     .step = step,
     .probe = probe,
-    AVALANCHE_HOOKS,
+    .events = GYR_TABLE(vdmos_events),
+    .state_size = sizeof(bool),
+    .declare = gyr_declare_discrete,
+    .guards = vdmos_guards,
+    .on_event = vdmos_on_event,
 };

@@ -74,9 +74,6 @@ void vdmos_add_flows(gyr_part *part, uint64_t further);
 extern const gyr_event_kind vdmos_events[1];
 void vdmos_guards(const gyr_part *part, double *value);
 void vdmos_on_event(gyr_part *part, uint32_t reason, int32_t index);
-#define AVALANCHE_HOOKS                                                                                      \
-    .events = GYR_TABLE(vdmos_events), .state_size = sizeof(bool), .declare = gyr_declare_discrete,          \
-    .guards = vdmos_guards, .on_event = vdmos_on_event
 
 /* `watts` is what it turns into heat. */
 double vdmos_probe(const Sample *now, int32_t index, double watts);

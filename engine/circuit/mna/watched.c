@@ -25,11 +25,20 @@ static void watch_instances(const Network *network, const bool *is_looked_into, 
     }
 }
 
-/* Nothing jumps at a knee, so its instant matters little. */
-static void watch_guards_and_controls(const Network *network, const Part *part, uint8_t *watch) {
+/* Nothing jumps at a knee, so its instant matters little. Returns whether the part is a switch. That may pass
+ * on any voltage at any later time, and until then no estimate shows what that voltage's error does. */
+static bool watch_guards(const Part *part, uint8_t *watch) {
+    bool is_a_switch = false;
     for (const Stamp *stamp = part->stamps; stamp < part->stamps + part->stamp_count; stamp++)
-        for (const Guard *guard = stamp->guards; guard < stamp->guards + stamp->guard_count; guard++)
-            watch_pair(watch, guard->across, guard->flags & GYR_GUARD_KNEE ? WATCHED : WATCHED_AT_INSTANTS);
+        for (const Guard *guard = stamp->guards; guard < stamp->guards + stamp->guard_count; guard++) {
+            const bool is_knee = guard->flags & GYR_GUARD_KNEE;
+            watch_pair(watch, guard->across, is_knee ? WATCHED : WATCHED_AT_INSTANTS);
+            is_a_switch |= !is_knee && guard->across.plus != guard->across.minus;
+        }
+    return is_a_switch;
+}
+
+static void watch_controls(const Network *network, const Part *part, uint8_t *watch) {
     for (int k = 0; k < part->control_count && !part_is_a_semiconductor(part); k++)
         watch_pair(watch, *ITEM(network->controls, Pair, part->first_control + k), WATCHED);
 }
@@ -52,16 +61,6 @@ static void watch_for_hook(const Network *network, const Part *part, uint8_t *wa
         raise_to(&watch[part->api.pin[k]], WATCHED_AT_INSTANTS);
     for (int k = 0; k < instance->formula_count; k++)
         watch_leaves(network, instance->formulas[k].program, watch);
-}
-
-/* It may pass on any voltage at any later time, and until then no estimate shows what that one's error does.
- */
-static bool is_a_switch(const Part *part) {
-    for (const Stamp *stamp = part->stamps; stamp < part->stamps + part->stamp_count; stamp++)
-        for (const Guard *guard = stamp->guards; guard < stamp->guards + stamp->guard_count; guard++)
-            if (!(guard->flags & GYR_GUARD_KNEE) && guard->across.plus != guard->across.minus)
-                return true;
-    return false;
 }
 
 /* An open winding's voltage is the derivative of its flux, whose rounding a short step magnifies. A guard
@@ -95,10 +94,10 @@ void watches_find(const Network *network, const Setting *setting, uint8_t *watch
         setting->is_by_hand || setting->injects || !options_allow(setting->options, SHORTCUT_OLD_SWINGS);
     memset(watch, UNWATCHED, (size_t)network->size);
     EACH (const Part, part, network->parts) {
-        watch_guards_and_controls(network, part, watch);
+        watches_all |= watch_guards(part, watch);
+        watch_controls(network, part, watch);
         if (part->core.guard_count)
             watch_for_hook(network, part, watch);
-        watches_all |= is_a_switch(part);
     }
     spare_windings(network, watch);
     EACH (const Signal, signal, network->model->logged[CIRCUIT_TRACK]) {

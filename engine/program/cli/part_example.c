@@ -53,25 +53,28 @@ static void place_values(GString *line, GString *values, const gyr_spice *spice)
     }
 }
 
+/* By its first name, which is `length` characters of `name`. Null if there is none. */
+static const gyr_param *param_named(const gyr_device *type, const char *name, int length) {
+    const gyr_param *params = type->params.rows;
+    for (uint32_t k = 0; k < type->params.count; k++)
+        if (first_word(params[k].name) == length &&
+            g_ascii_strncasecmp(params[k].name, name, (gsize)length) == 0)
+            return &params[k];
+    return NULL;
+}
+
 /* A part that is chosen by a key needs one on its card. Without an example it gets the first, at its default.
  */
 static void add_key(GString *values, const gyr_device *type) {
-    const gyr_param *params = type->params.rows;
     const char *key = type->spice->keys;
-    for (uint32_t k = 0; key && !type->example && k < type->params.count; k++)
-        if (first_word(params[k].name) == first_word(key) &&
-            g_ascii_strncasecmp(params[k].name, key, (gsize)first_word(key)) == 0)
-            g_string_append_printf(values, " %.*s=%g", first_word(key), key, params[k].fallback);
+    const gyr_param *param = key && !type->example ? param_named(type, key, first_word(key)) : NULL;
+    if (param)
+        g_string_append_printf(values, " %.*s=%g", first_word(key), key, param->fallback);
 }
 
 static bool is_for_the_card(const gyr_device *type, const char *assignment) {
-    const gyr_param *params = type->params.rows;
-    const int length = (int)strcspn(assignment, "=");
-    for (uint32_t k = 0; k < type->params.count; k++)
-        if (first_word(params[k].name) == length &&
-            g_ascii_strncasecmp(params[k].name, assignment, (gsize)length) == 0)
-            return params[k].flags & GYR_IN_MODEL;
-    return true;
+    const gyr_param *param = param_named(type, assignment, (int)strcspn(assignment, "="));
+    return !param || (param->flags & GYR_IN_MODEL);
 }
 
 static void append_model(GString *line, const gyr_device *type, const char *values) {
