@@ -11,6 +11,9 @@ static const double STEP_SHARE = 4;
 static const double SWINGS = 2, LEAST_OF_MAGNITUDE = 1e-2;
 /* Of the largest of its kind: the least size, so that an unknown at rest near zero costs no steps. */
 static const double LEAST_OF_LARGEST = 1e-5;
+/* The largest voltage counts for no more than this many times its circuit's supply, plus this many vntol. A
+ * converter that steps up by more only has smaller floors than it needs. */
+static const double MOST_OF_SUPPLY = 10, LEAST_CEILING = 1e7;
 /* An unwatched voltage keeps the largest size that it has had, so the ringing or the wiggle that is left
  * after an edge takes longer steps. But it never counts as more than this many times its present size, since
  * a switch may yet pass a small signal on from it. Those steps are then twice as long. A current does not,
@@ -210,6 +213,38 @@ static double follow_envelopes(const Tolerances *tolerances, const UnknownRun *r
     return total;
 }
 
+static void follow_supplies(const Tolerances *tolerances) {
+    Mna *mna = tolerances->mna;
+    const double *values = mna_configuration(mna)->values;
+    const Entries b = mna->equations.b;
+    for (const struct Entry *entry = b.entries; entry < b.entries + b.count; entry++) {
+        Group *group = &tolerances->groups[tolerances->group_of[entry->row]];
+        if (mna->network.kind[entry->row] == GYR_CURRENT)
+            group->supply = larger(group->supply, fabs(values[entry->place] * mna->inputs.u[entry->column]));
+    }
+}
+
+static double excess_of(const Group *group, const Options *options) {
+    return group->largest[GYR_VOLTAGE] / (MOST_OF_SUPPLY * group->supply + LEAST_CEILING * options->vntol);
+}
+
+/* An op-amp's model may hold a node at megavolts, ahead of a clamp, with currents to match. They say nothing
+ * of the real signals' sizes. */
+static void discount_model_gains(const Tolerances *tolerances) {
+    const Options *options = tolerances->mna->half->options;
+    bool knows_supplies = false;
+    for (Group *group = tolerances->groups; group < tolerances->groups + tolerances->group_count; group++) {
+        if (!(excess_of(group, options) > 1))
+            continue;
+        if (!knows_supplies)
+            follow_supplies(tolerances);
+        knows_supplies = true;
+        const double excess = larger(excess_of(group, options), 1);
+        group->largest[GYR_VOLTAGE] /= excess;
+        group->largest[GYR_CURRENT] /= excess;
+    }
+}
+
 static void add_floor(const Tolerances *tolerances, const UnknownRun *run) {
     const Options *options = tolerances->mna->half->options;
     const Group *group = run->group;
@@ -260,6 +295,7 @@ gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
         follow_memory(&tolerances->groups[k], mna->half->options->reltol);
     for (int k = 0; k < tolerances->run_count; k++)
         total += follow_envelopes(tolerances, &tolerances->runs[k], x);
+    discount_model_gains(tolerances);
     for (int k = 0; k < tolerances->run_count; k++)
         add_floor(tolerances, &tolerances->runs[k]);
     if (tolerances->inner_ends->len)

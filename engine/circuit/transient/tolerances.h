@@ -4,20 +4,22 @@
  *
  * The size is the unknown's recent magnitude, or a few times its recent swing if that is less, so that a
  * ripple on a large level is resolved. The floor is vntol or abstol, and a trace of the largest value of that
- * kind in the same connected circuit. The share is a multiple of reltol. It shrinks where errors add up, in
- * ringing that lasts for many steps. A node inside a part may be off by as much as the far ends of the
- * voltages that the part reads from it, since how near it lies to ground means nothing; in a semiconductor
- * its size is at least kT/q. The size of a signal that is read at single instants, or by a guard, follows a
- * decay down. That of a voltage that nothing watches lags behind it. For integrals see integrands.h, and for
- * the currents of sources unread.h. */
+ * kind in the same connected circuit, as far as its supply accounts for that. The share is a multiple of
+ * reltol. It shrinks where errors add up, in ringing that lasts for many steps. A node inside a part may be
+ * off by as much as the far ends of the voltages that the part reads from it, since how near it lies to
+ * ground means nothing; in a semiconductor its size is at least kT/q. The size of a signal that is read at
+ * single instants, or by a guard, follows a decay down. That of a voltage that nothing watches lags behind
+ * it. For integrals see integrands.h, and for the currents of sources unread.h. */
 #pragma once
 
+#include "circuit/mna/unread.h"
 #include "circuit/transient/integrands.h"
 #include "circuit/transient/integrator.h"
 
 /* A connected circuit. */
 typedef struct {
-    double largest[UNKNOWN_KINDS]; /* recent magnitude */
+    double largest[UNKNOWN_KINDS]; /* recent magnitude, as far as its supply accounts for it */
+    double supply;                 /* V: the largest of a source so far, where that has mattered */
     double memory;                 /* how many steps' errors are still in its ringing */
     double retained;               /* the share of those that the last step kept */
     double ringing;                /* its frequency, as (rad/s)², or zero */
