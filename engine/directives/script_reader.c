@@ -207,8 +207,11 @@ static bool read_directives(Script *script, bool waveforms) {
     control_block_read_measures(script, reader.results, control_analyses);
     if (!read_pass(&reader, read_expect) || !read_measures(&reader))
         return false;
-    if (waveforms)
+    if (waveforms) {
         complete_columns(script);
+        EACH (const Column, column, script->columns)
+            signals_note_rows(script->model, column->program);
+    }
     note_details(script);
     return measures_order(script);
 }

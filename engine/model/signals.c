@@ -301,6 +301,11 @@ void signals_note_sum(Model *model, const Program *program) {
         ((Signal *)model->signals->pdata[program->leaves[0]])->sum_count++;
 }
 
+void signals_note_rows(Model *model, const Program *program) {
+    for (int leaf = 0; leaf < program->leaf_count; leaf++)
+        ((Signal *)model->signals->pdata[program->leaves[leaf]])->row_count++;
+}
+
 bool signals_are_phasors(const Model *model, const Program *program) {
     g_autofree bool *is_phasor = g_new0(bool, (size_t)program->count);
     for (int k = 0; k < program->count; k++) {

@@ -20,3 +20,6 @@ void signals_want(Model *model, const Program *program, Detail detail);
 
 /* The program's mean or integral is measured. That counts for a signal if the program is just that signal. */
 void signals_note_sum(Model *model, const Program *program);
+
+/* The program is written as a waveform. */
+void signals_note_rows(Model *model, const Program *program);

@@ -68,3 +68,24 @@ TEST(an_old_swing_does_not_excuse_a_small_signal_that_is_sampled_later) {
         ".model n nmos(vto=1 kp=100u is=0)\n.tran 1m 1.9\n.meas tran late find v(h) at=1.881005\n");
     assert_relative(measured(result, "late"), 1e-3 * (1 - exp(-1.003) + exp(-11)), 1e-3);
 }
+
+/* The capacitances of BSIM3 jump, and with them the currents of its supplies. A capacitor beside them draws
+ * C·ω·cos(ωt). */
+TEST(currents_that_are_only_written_are_right_and_cost_few_steps) {
+    Request request = {
+        "V1 p 0 3\nVb b 0 0\nVi a 0 pulse(0 3 1n 0.1n 0.1n 2n 4n)\n.subckt not i o p b\nM1 o i 0 b n w=2u "
+        "l=0.5u\nM2 o i p p q w=4u l=0.5u\n.ends\nX1 a c p b not\nX2 c d p b not\nX3 d o p b not\n"
+        ".model n nmos(level=8)\n.model q pmos(level=8)\nVs s 0 sin(0 1 100meg)\nCs s 0 1p\n"
+        ".tran 0.1n 20n\n.save i(vs) i(v1) i(vb)\n"};
+    const Result *plain = run_request(request);
+    request.waveforms = true;
+    const Result *written = run_request(request);
+    ck_assert_double_lt((double)gyr_sim_stats(written->sim)->circuit_steps,
+                        1.25 * (double)gyr_sim_stats(plain->sim)->circuit_steps);
+    ck_assert_uint_eq(written->rows->len, 201 * written->column_count);
+    const double turn = 2 * G_PI * 1e8, peak = 1e-12 * turn;
+    for (size_t k = 1; k < 201; k++) {
+        const double *row = &g_array_index(written->rows, double, k * written->column_count);
+        assert_near(row[1], -peak * cos(turn * row[0]), 5e-3 * peak);
+    }
+}

@@ -38,26 +38,34 @@ static bool has_inductance(const Branch *branch) {
     return false;
 }
 
-bool unread_currents_list(const Network *network, GArray *unread, GArray *summed) {
-    g_autofree bool *is_read = g_new0(bool, (size_t)network->size),
-                    *is_summed = g_new0(bool, (size_t)network->size);
+UnreadCurrents unread_currents_new(const Network *network, Arena *arena) {
+    return (UnreadCurrents){arena_array(arena, sizeof(gyr_unknown)), NEW(arena, bool, network->size),
+                            arena_array(arena, sizeof(gyr_unknown))};
+}
+
+bool unread_currents_find(const UnreadCurrents *self, const Network *network) {
+    g_autofree bool *is_read = g_new0(bool, (size_t)network->size);
+    g_autofree const Signal **signal_of = g_new0(const Signal *, (size_t)network->size);
     EACH (const Signal, signal, network->model->logged[CIRCUIT_TRACK])
-        if (signal->kind == SIGNAL_CURRENT)
-            is_summed[network_unknown_of(network, signal)] = signal->sum_count == signal->read_count;
+        if (signal->kind == SIGNAL_CURRENT && signal->sum_count + signal->row_count == signal->read_count)
+            signal_of[network_unknown_of(network, signal)] = signal;
     EACH (const Part, part, network->parts) {
         note_stamps(network, part, is_read);
-        is_read[part->current] |= !is_summed[part->current];
+        is_read[part->current] |= !signal_of[part->current];
     }
     EACH_ITEM (const Pair, control, network->controls)
         note_reading(is_read, *control);
-    g_array_set_size(unread, 0);
-    g_array_set_size(summed, 0);
+    g_array_set_size(self->unread, 0);
+    g_array_set_size(self->summed, 0);
     bool reads_one = false;
     EACH_ITEM (const Branch, branch, network->branches) {
-        if (!is_read[branch->current] && !looks_at_the_solution(branch->part))
-            g_array_append_val(is_summed[branch->current] ? summed : unread, branch->current);
-        else
+        const Signal *signal = signal_of[branch->current];
+        const bool is_needed = is_read[branch->current] || looks_at_the_solution(branch->part);
+        self->is_written[branch->current] = !is_needed && signal && !signal->sum_count;
+        if (is_needed)
             reads_one |= !has_inductance(branch);
+        else if (!signal || signal->sum_count)
+            g_array_append_val(signal ? self->summed : self->unread, branch->current);
     }
     return reads_one;
 }

@@ -4,6 +4,14 @@
 
 #include "circuit/mna/network.h"
 
-/* Replaces the contents of two arrays of gyr_unknown: with the currents that nobody reads, and with those of
- * which only the mean or the integral is measured. Returns whether some source's current is in neither. */
-bool unread_currents_list(const Network *network, GArray *unread, GArray *summed);
+/* Such currents, by the most that is asked of them. */
+typedef struct {
+    GArray *unread;   /* of gyr_unknown: nothing */
+    bool *is_written; /* by unknown: rows of a waveform */
+    GArray *summed;   /* of gyr_unknown: the mean or the integral */
+} UnreadCurrents;
+
+UnreadCurrents unread_currents_new(const Network *network, Arena *arena);
+
+/* Finds them anew. Returns whether more is asked of some source's current. */
+bool unread_currents_find(const UnreadCurrents *self, const Network *network);

@@ -4,16 +4,18 @@
 static const double REMEMBERED_STEPS = 100;
 
 Integrands integrands_new(const Mna *mna) {
+    const Setting *setting = mna->half->setting;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(Integrand));
     EACH (const Signal, signal, mna->half->model->logged[CIRCUIT_TRACK]) {
-        const Integrand own = {network_unknown_of(&mna->network, signal)};
+        const Integrand own = {network_unknown_of(&mna->network, signal),
+                               smaller(setting->shortest_window / REMEMBERED_STEPS,
+                                       signal->row_count ? setting->world.output_step : INFINITY)};
         if (own.unknown && signal->detail == DETAIL_MEAN)
             g_array_append_val(items, own);
     }
-    const Integrands self = {STATE_NEW(mna->half->state, Integrand, items->len), (int)items->len,
-                             mna->half->setting->shortest_window};
+    const Integrands self = {STATE_NEW(mna->half->state, Integrand, items->len), (int)items->len};
     for (int k = 0; k < self.count; k++)
-        self.items[k].unknown = ITEM(items, Integrand, k)->unknown;
+        self.items[k] = *ITEM(items, Integrand, k);
     return self;
 }
 
@@ -32,6 +34,5 @@ void integrands_find_spare(const Integrands *self, gyr_unknown unknown, double s
     for (Integrand *own = self->items; own < self->items + self->count; own++)
         if (own->unknown == unknown)
             own->spare =
-                smaller(share * own->usual_area,
-                        tolerance * smaller(own->usual_step, self->shortest_window / REMEMBERED_STEPS));
+                smaller(share * own->usual_area, tolerance * smaller(own->usual_step, own->longest_span));
 }

@@ -6,6 +6,7 @@
 
 typedef struct {
     gyr_unknown unknown;
+    double longest_span;           /* s: a step that is no shorter gets the usual tolerance */
     double usual_area, usual_step; /* of one step, as fading means */
     double spare; /* the error that the next step may make in the integral, however short it is */
 } Integrand;
@@ -13,7 +14,6 @@ typedef struct {
 typedef struct {
     Integrand *items; /* state: one for each unknown whose mean is measured */
     int count;
-    double shortest_window; /* s */
 } Integrands;
 
 Integrands integrands_new(const Mna *mna);

@@ -126,14 +126,14 @@ void step_note_feature(Stepping *stepping, const Attempt *attempt) {
 /* What rounding explains is no error of the step. That is worked out only when it may matter. */
 void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
     const Integrator *integrator = &stepping->integrator;
-    trial->attempt.error =
-        tolerances_weigh(&stepping->tolerances, error, NULL, integrator->x.end, &trial->worst);
+    trial->attempt.error = tolerances_weigh(&stepping->tolerances, trial->attempt.length, error, NULL,
+                                            integrator->x.end, &trial->worst);
     if (trial->attempt.error <= 1 || isinf(trial->attempt.error))
         return;
     rounding_estimate(&stepping->rounding, solver_factors(integrator->solver),
                       step_alpha(trial->attempt.length), integrator->x.end);
-    trial->attempt.error = tolerances_weigh(&stepping->tolerances, error, stepping->rounding.noise,
-                                            integrator->x.end, &trial->worst);
+    trial->attempt.error = tolerances_weigh(&stepping->tolerances, trial->attempt.length, error,
+                                            stepping->rounding.noise, integrator->x.end, &trial->worst);
 }
 
 /* Between two events that are much closer than a step is long, the error of interpolation would be repeated

@@ -1,7 +1,6 @@
 #include "circuit/transient/tolerances.h"
 
 #include "base/groups.h"
-#include "circuit/mna/unread.h"
 #include "circuit/mna/watched.h"
 
 /* The estimate may be this many times reltol. The parabola's error is a quarter of the estimate. */
@@ -91,8 +90,7 @@ Tolerances tolerances_new(Mna *mna) {
     self.watch = NEW(half->arena, uint8_t, mna->network.size);
     self.slack = STATE_NEW(half->state, double, self.group_count);
     self.runs = NEW(half->arena, UnknownRun, mna->network.size);
-    self.unread = arena_array(half->arena, sizeof(gyr_unknown));
-    self.summed = arena_array(half->arena, sizeof(gyr_unknown));
+    self.currents = unread_currents_new(&mna->network, half->arena);
     self.integrands = integrands_new(mna);
     self.inner_ends = find_inner_ends(mna);
     self.products = arena_alloc(half->arena, sizeof *self.products * (size_t)self.group_count);
@@ -111,7 +109,14 @@ double tolerances_current_floor(const Tolerances *tolerances, gyr_unknown k) {
            LEAST_OF_LARGEST * group->largest[GYR_CURRENT];
 }
 
-double tolerances_weigh(const Tolerances *tolerances, const double *error, const double *noise,
+/* A current that is only written need not show what is faster than its rows, such as each jump of a
+ * transistor's capacitance. With no more error than this, it lets a step as long as theirs pass. */
+static double most_error_in_rows(const Tolerances *tolerances, double step) {
+    const double rows = step / tolerances->mna->half->setting->world.output_step;
+    return rows * rows * rows;
+}
+
+double tolerances_weigh(const Tolerances *tolerances, double step, const double *error, const double *noise,
                         const double *x, gyr_unknown *worst) {
     const Equations *equations = &tolerances->mna->equations;
     double largest = 0;
@@ -123,6 +128,8 @@ double tolerances_weigh(const Tolerances *tolerances, const double *error, const
         double with_end = tolerances->groups[tolerances->group_of[k]].share *
                           size_of(larger(tolerances->high[k], x[k]), smaller(tolerances->low[k], x[k]));
         size /= larger(tolerances->tolerance[k], with_end);
+        if (tolerances->currents.is_written[k] && size > most_error_in_rows(tolerances, step))
+            size = most_error_in_rows(tolerances, step);
         if (size <= largest)
             continue;
         *worst = k;
@@ -288,8 +295,8 @@ gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
     if (mna_has_new_layout(mna, &tolerances->layout)) {
         find_runs(tolerances);
         watches_find(&mna->network, mna->half->setting, tolerances->watch);
-        tolerances->accuracy.bypass_voltage = bypass_voltage(
-            mna->half->options, unread_currents_list(&mna->network, tolerances->unread, tolerances->summed));
+        tolerances->accuracy.bypass_voltage =
+            bypass_voltage(mna->half->options, unread_currents_find(&tolerances->currents, &mna->network));
     }
     for (int k = 0; k < tolerances->group_count; k++)
         follow_memory(&tolerances->groups[k], mna->half->options->reltol);
@@ -300,9 +307,9 @@ gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
         add_floor(tolerances, &tolerances->runs[k]);
     if (tolerances->inner_ends->len)
         loosen_inner_nodes(tolerances);
-    EACH_ITEM (const gyr_unknown, k, tolerances->unread)
+    EACH_ITEM (const gyr_unknown, k, tolerances->currents.unread)
         tolerances->tolerance[*k] = BLOWN_UP;
-    EACH_ITEM (const gyr_unknown, k, tolerances->summed)
+    EACH_ITEM (const gyr_unknown, k, tolerances->currents.summed)
         integrands_find_spare(&tolerances->integrands, *k, tolerances->groups[tolerances->group_of[*k]].share,
                               tolerances->tolerance[*k]);
     /* The error of a carried speed shows in what it acts on, and the bus checks the rest. */

@@ -38,7 +38,7 @@ typedef struct {
     int *group_of; /* by unknown */
     int group_count;
     UnknownRun *runs;        /* a cache, for `layout` */
-    GArray *unread, *summed; /* likewise; see unread.h */
+    UnreadCurrents currents; /* likewise */
     GArray *inner_ends; /* of Pair, in order: a node inside a part, and the other end of a control on it */
     int run_count;
     unsigned layout;
@@ -63,7 +63,7 @@ double tolerances_current_floor(const Tolerances *tolerances, gyr_unknown k);
 
 /* The largest error, in tolerances, of a step that ends at `x`. `noise` is what rounding explains, or null.
  * `worst` gets its unknown. */
-double tolerances_weigh(const Tolerances *tolerances, const double *error, const double *noise,
+double tolerances_weigh(const Tolerances *tolerances, double step, const double *error, const double *noise,
                         const double *x, gyr_unknown *worst);
 
 /* Finds how fast errors die away, from a step that the integrator has just corrected. */
