@@ -141,13 +141,11 @@ static gyr_unknown live_unknown(gyr_part *api, int32_t param) {
 }
 
 static const Part *peer_of(gyr_part *api, int32_t param) {
-    const Mna *mna = part_of(api)->mna;
     if (!component_has_param(&part_of(api)->core, param) || !api->given[param] ||
         !require(api, part_of(api)->core.instance->type->params[param].type == GYR_PART,
                  "takes a parameter for a part's name, but its type is not GYR_PART"))
         return NULL;
-    const Instance *peer = g_hash_table_lookup(mna->network.model->instance_by_name, api->given[param]->text);
-    return mna->network.by_instance[peer->index];
+    return network_peer_of(&part_of(api)->mna->network, part_of(api), param);
 }
 
 static gyr_unknown current_of(gyr_part *api, int32_t param) {

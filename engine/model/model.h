@@ -81,9 +81,9 @@ typedef struct {
     Instance *instance;
     int index; /* of the probe, parameter, kind of energy, slot, coupling, variable or measurement */
     unsigned readers;
-    /* How often it is read, and how often of those by a plain avg or integ, and for the rows of a waveform.
-     */
-    int read_count, sum_count, row_count;
+    /* How often it is read, and how often of those by a plain avg or integ, for the rows of a waveform, and
+     * by a part that names this one. */
+    int read_count, sum_count, row_count, peer_count;
     Detail detail;
     bool mechanical;
     bool is_acceleration; /* a GYR_PROBE_ACCELERATION probe */

@@ -318,6 +318,13 @@ bool signals_are_phasors(const Model *model, const Program *program) {
     return is_phasor[program->count - 1];
 }
 
+static bool bind_peer(Model *model, const char *name, const Scanner *where) {
+    const Expr *current = bind_current(&(SignalBinder){model, READ_BY_CIRCUIT, where}, name);
+    if (current)
+        ((Signal *)model->signals->pdata[current->index])->peer_count++;
+    return current != NULL;
+}
+
 static bool bind_instance(Model *model, Instance *instance) {
     const PartType *type = instance->type;
     const Scanner where = {.at = "",
@@ -329,8 +336,7 @@ static bool bind_instance(Model *model, Instance *instance) {
         (type->has_circuit ? READ_BY_CIRCUIT : 0) | (type->has_mechanics ? READ_BY_MECHANICS : 0);
     for (int k = 0; k < type->param_count; k++) {
         const Argument *argument = instance->call->arguments[k];
-        if (argument && type->params[k].type == GYR_PART &&
-            !bind_current(&(SignalBinder){model, READ_BY_CIRCUIT, &where}, argument->shown.text))
+        if (argument && type->params[k].type == GYR_PART && !bind_peer(model, argument->shown.text, &where))
             return false;
         if (!argument || !argument->formula)
             continue;

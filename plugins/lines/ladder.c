@@ -7,6 +7,8 @@ static double place_of(int node) {
 }
 
 void ladder_set_up(gyr_part *part, Ladder *ladder) {
+    for (size_t end = 0; end < 2; end++)
+        ladder->port[end] = gyr_add_branch(part, part->pin[2 * end], part->pin[2 * end + 1]);
     for (int k = 0; k <= SECTIONS; k++)
         ladder->node[k] = gyr_add_node(part, "section");
     for (int k = 0; k < SECTIONS; k++)
@@ -18,7 +20,8 @@ static void stamp_series(gyr_part *part, gyr_unknown branch, Constants line, dou
     gyr_stamp_inductance(part, branch, share * line.henries);
 }
 
-void ladder_stamp(gyr_part *part, const Ladder *ladder, Constants line, const gyr_unknown port[2]) {
+void ladder_stamp(gyr_part *part, const Ladder *ladder, Constants line) {
+    const gyr_unknown *port = ladder->port;
     /* Each port takes half of its section's impedance, or it would close a loop with a voltage source. */
     const double in_port = place_of(1) / 2;
     for (int k = 0; k <= SECTIONS; k++) {

@@ -10,9 +10,9 @@ enum { SECTIONS = 64 };
 
 typedef struct {
     gyr_unknown node[SECTIONS + 1], current[SECTIONS];
+    gyr_unknown port[2]; /* the branch into each end */
 } Ladder;
 
 void ladder_set_up(gyr_part *part, Ladder *ladder);
 
-/* `port` holds the branch into each end. */
-void ladder_stamp(gyr_part *part, const Ladder *ladder, Constants line, const gyr_unknown port[2]);
+void ladder_stamp(gyr_part *part, const Ladder *ladder, Constants line);

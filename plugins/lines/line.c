@@ -3,7 +3,9 @@
  *     Z₀·(Y·v − i) = the wave that left the other end a delay ago,    the wave that leaves = Z₀·H·(Y·v + i)
  *
  * Without losses Y = 1/Z₀ and H = 1; losses.h has them otherwise. The wave that arrives is an unknown that
- * keeps its value from the operating point, plus an input that plays back what has changed since. */
+ * keeps its value from the operating point, plus an input that plays back what has changed since. The current
+ * is no unknown, since it is a small difference of large waves, and would be held to far less than their
+ * error. */
 #include "history.h"
 #include "ladder.h"
 #include "losses.h"
@@ -65,14 +67,14 @@ typedef struct {
 
 typedef struct {
     gyr_unknown plus, minus;
-    gyr_unknown rest; /* the wave that arrives at the operating point */
+    gyr_unknown behind; /* v − Z₀·i */
+    gyr_unknown rest;   /* the wave that arrives at the operating point */
     gyr_input change;
     Filter *filters;
 } End;
 
 typedef struct {
     Constants constants;
-    gyr_unknown current[ENDS];
     Ladder *ladder; /* or null, and then the rest applies */
     double impedance, delay, front;
     int pole_count;
@@ -103,6 +105,7 @@ static void set_up_waves(gyr_part *part, Line *line) {
     for (int nth = 0; nth < line->pole_count; nth++)
         line->poles[nth] = losses_pole(k, nth);
     for (End *end = line->end; end < line->end + ENDS; end++) {
+        end->behind = gyr_add_node(part, "behind");
         end->rest = gyr_add_node(part, "wave");
         end->change = gyr_add_input(part);
         end->filters = gyr_allocate(part, sizeof(Filter) * (size_t)line->pole_count);
@@ -123,10 +126,8 @@ static void set_up(gyr_part *part, Constants k) {
     Line *line = part->work;
     line->constants = k;
     line->store = gyr_allocate(part, sizeof(Store) * ENDS);
-    for (size_t end = 0; end < ENDS; end++) {
+    for (size_t end = 0; end < ENDS; end++)
         line->end[end] = (End){.plus = part->pin[2 * end], .minus = part->pin[2 * end + 1]};
-        line->current[end] = gyr_add_branch(part, line->end[end].plus, line->end[end].minus);
-    }
     if (!(k.ohms + k.henries > 0)) {
         gyr_refuse(part, "it needs z0 with td or f, or else r, l, g and c for each unit of len");
     } else if (k.henries * k.farads > 0 && losses_of_front(k) <= MOST_FRONT_LOSS) {
@@ -167,8 +168,8 @@ static int term_count(const Line *line) {
 static Term leaving_term(const Line *line, int from, int nth) {
     const End *end = &line->end[from];
     if (nth < 2)
-        return nth == 0 ? (Term){end->plus, end->minus, line->front}
-                        : (Term){line->current[from], GYR_GROUND, line->front * line->impedance};
+        return nth == 0 ? (Term){end->plus, end->minus, 2 * line->front}
+                        : (Term){end->behind, GYR_GROUND, -line->front};
     const int pole = nth / 2 - 1;
     return nth % 2 == 0 ? (Term){end->filters[pole].voltage, GYR_GROUND, line->poles[pole].product}
                         : (Term){end->filters[pole].current, GYR_GROUND, line->poles[pole].propagation};
@@ -182,18 +183,20 @@ static void stamp_low_pass(gyr_part *part, gyr_unknown node, double seconds, Ter
 
 static void stamp_end(gyr_part *part, const Line *line, int at) {
     const End *end = &line->end[at];
-    const gyr_unknown row = line->current[at];
     /* At DC the line is a wire, and this keeps one between capacitors from floating. */
-    gyr_stamp_conductance(part, end->plus, end->minus, part->world->gmin);
-    gyr_stamp_resistance(part, row, line->impedance);
-    gyr_stamp_gain(part, row, GYR_GROUND, end->rest, GYR_GROUND, 1);
-    gyr_stamp_input(part, row, GYR_GROUND, end->change, 1);
+    gyr_stamp_conductance(part, end->plus, end->minus, part->world->gmin + 1 / line->impedance);
+    gyr_stamp_gain(part, end->minus, end->plus, end->behind, GYR_GROUND, 1 / line->impedance);
+    gyr_stamp_conductance(part, end->behind, GYR_GROUND, 1);
+    gyr_stamp_gain(part, GYR_GROUND, end->behind, end->rest, GYR_GROUND, 1);
+    gyr_stamp_input(part, GYR_GROUND, end->behind, end->change, 1);
     for (int nth = 0; nth < line->pole_count; nth++) {
         const Filter filter = end->filters[nth];
         const double seconds = 1 / line->poles[nth].rate;
         stamp_low_pass(part, filter.voltage, seconds, (Term){end->plus, end->minus, 1});
-        stamp_low_pass(part, filter.current, seconds, (Term){row, GYR_GROUND, line->impedance});
-        gyr_stamp_gain(part, GYR_GROUND, row, filter.voltage, GYR_GROUND, line->poles[nth].admittance);
+        stamp_low_pass(part, filter.current, seconds, (Term){end->plus, end->minus, 1});
+        gyr_stamp_gain(part, filter.current, GYR_GROUND, end->behind, GYR_GROUND, 1);
+        gyr_stamp_gain(part, end->behind, GYR_GROUND, filter.voltage, GYR_GROUND,
+                       line->poles[nth].admittance);
     }
     gyr_stamp_conductance(part, end->rest, GYR_GROUND, 1);
     if (part->world->analysis == GYR_TRANSIENT)
@@ -207,7 +210,7 @@ static void stamp_end(gyr_part *part, const Line *line, int at) {
 static void stamp_initial(gyr_part *part) {
     const Line *line = part->work;
     if (line->ladder)
-        ladder_stamp(part, line->ladder, line->constants, line->current);
+        ladder_stamp(part, line->ladder, line->constants);
     for (int end = 0; end < ENDS && !line->ladder; end++)
         stamp_end(part, line, end);
 }
@@ -309,8 +312,12 @@ static void wave(const gyr_part *part, int32_t nth, double time, gyr_piece *piec
 /* What is on its way counts as lost until it comes out. */
 static void energy(const gyr_part *part, gyr_energy *energy) {
     const Line *line = part->work;
-    for (int end = 0; end < ENDS; end++)
-        energy->dissipated += gyr_voltage(part, 2 * end, 2 * end + 1) * part->now->x[line->current[end]];
+    const double *x = part->now->x;
+    for (int end = 0; end < ENDS; end++) {
+        const double volts = gyr_voltage(part, 2 * end, 2 * end + 1);
+        energy->dissipated += volts * (line->ladder ? x[line->ladder->port[end]]
+                                                    : (volts - x[line->end[end].behind]) / line->impedance);
+    }
 }
 
 static size_t save(const gyr_part *part, void *bytes, size_t capacity) {

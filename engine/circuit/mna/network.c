@@ -51,6 +51,14 @@ gyr_unknown network_unknown_of(const Network *network, const Signal *signal) {
                : GYR_GROUND;
 }
 
+const Part *network_peer_of(const Network *network, const Part *part, int param) {
+    const Argument *name = part->core.instance->call->arguments[param];
+    if (!name || part->core.instance->type->params[param].type != GYR_PART)
+        return NULL;
+    const Instance *peer = g_hash_table_lookup(network->model->instance_by_name, name->shown.text);
+    return network->by_instance[peer->index];
+}
+
 const Instance *network_user_of(const Network *network, gyr_unknown unknown) {
     const Unknown *about = ITEM(network->unknowns, Unknown, unknown);
     return about->owner

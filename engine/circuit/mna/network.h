@@ -179,6 +179,9 @@ gyr_unknown network_unknown_of(const Network *network, const Signal *signal);
 /* The part that owns an unknown, or the first on its node. */
 const Instance *network_user_of(const Network *network, gyr_unknown unknown);
 
+/* The part that a GYR_PART parameter names, or null. */
+const Part *network_peer_of(const Network *network, const Part *part, int param);
+
 static inline gyr_unknown network_unknown_set_by(const Network *network, const NodeValue *value) {
     return network_unknown_of(network, model_signal(network->model, value->signal));
 }

@@ -1,5 +1,6 @@
-/* Currents on which nothing in the circuit depends. That of an ideal voltage source is whatever balances its
- * nodes: a Lagrange multiplier. An error in it matters only to whoever reads it. */
+/* Currents that need no tolerance of their own. That of an ideal voltage source is whatever balances its
+ * nodes: a Lagrange multiplier. An error in it matters only to whoever reads it. Where that is a linear term,
+ * as in an F source, the error shows in the voltages that the term drives. */
 #pragma once
 
 #include "circuit/mna/network.h"
@@ -13,5 +14,5 @@ typedef struct {
 
 UnreadCurrents unread_currents_new(const Network *network, Arena *arena);
 
-/* Finds them anew. Returns whether more is asked of some source's current. */
+/* Finds them anew. Returns whether some source's current is used at every instant. */
 bool unread_currents_find(const UnreadCurrents *self, const Network *network);
