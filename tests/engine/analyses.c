@@ -155,3 +155,13 @@ TEST(mistakes_in_analyses_are_named) {
     assert_refused(DIVIDER ".noise v(out) v1 dec 1 1 1k\n", GYR_BAD_INPUT, ".noise|not supported");
     assert_says(run_deck(DIVIDER ".ac dec 1 1 1k\n"), "no source has an AC value");
 }
+
+/* The rows' times and the edges' are different products, which round either way. */
+TEST(a_row_at_a_jump_holds_the_value_before_it) {
+    const Result *result =
+        run_request((Request){"Xc c clock freq=500\nV1 p 0 1\nS1 p x c 0 s\n.model s sw(vt=0.5 ron=1m)\n"
+                              "R1 x 0 1k\n.tran 0.1m 0.1\n.save v(x)\n",
+                              .waveforms = true});
+    for (size_t edge = 2; edge < 100; edge++)
+        assert_near(cell(result, 10 * edge, 1), cell(result, 10 * edge - 1, 1), 1e-6);
+}

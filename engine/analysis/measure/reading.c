@@ -65,6 +65,11 @@ void reading_open(Reading *reading, const Covered *step) {
     }
 }
 
+/* A time that only rounding puts past a jump is still that of the jump. */
+static bool is_past(double time, double boundary, bool after) {
+    return after ? time >= boundary : time > instant_end(boundary);
+}
+
 double reading_seek(Reading *reading, double time, bool after) {
     double end = reading->to;
     for (Cursor *cursor = reading->cursors;
@@ -72,11 +77,9 @@ double reading_seek(Reading *reading, double time, bool after) {
         const Track *track = cursor->track;
         if (!track)
             continue;
-        if (track_segment(track, cursor->at)->from > time ||
-            (!after && cursor->at && track_segment(track, cursor->at)->from == time))
+        if (!is_past(time, track_segment(track, cursor->at)->from, after))
             cursor->at = 0;
-        while (cursor->at + 1 < track->count && (track_segment(track, cursor->at)->to < time ||
-                                                 (after && track_segment(track, cursor->at)->to == time)))
+        while (cursor->at + 1 < track->count && is_past(time, track_segment(track, cursor->at)->to, after))
             cursor->at++;
         if (cursor->at + 1 < track->count)
             end = smaller(end, track_segment(track, cursor->at)->to);
@@ -121,7 +124,8 @@ double reading_slope(Reading *reading, double time) {
     for (const Cursor *cursor = reading->cursors;
          cursor < reading->cursors + reading->evaluator.program->leaf_count; cursor++)
         from = cursor->track ? larger(from, track_segment(cursor->track, cursor->at)->from) : from;
-    double reach = 1e-4 * (to - from), before = larger(from, time - reach), after = smaller(to, time + reach);
+    double reach = 1e-4 * (to - from), before = larger(from, smaller(time, to) - reach),
+           after = smaller(to, time + reach);
     return (reading_evaluate(reading, after, false) - reading_evaluate(reading, before, false)) /
            (after - before);
 }
