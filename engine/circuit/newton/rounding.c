@@ -14,7 +14,7 @@ Rounding rounding_new(Mna *mna) {
                       network_new_vector(network, arena), network_new_vector(network, arena)};
 }
 
-static void sum_sizes(const Rounding *rounding, double alpha, const double *x) {
+static void sum_sizes(const Rounding *rounding, double alpha, const double *x, const double *rate) {
     Mna *mna = rounding->mna;
     const Flows *flows = &mna->flows;
     const Entries g = mna->equations.g;
@@ -23,6 +23,9 @@ static void sum_sizes(const Rounding *rounding, double alpha, const double *x) {
     clear_vector(&mna->network, size);
     for (const struct Entry *entry = g.entries; entry < g.entries + g.count; entry++)
         size[entry->row] += fabs(values[entry->place] * x[entry->column]);
+    /* The time is rounded too, and a charge that follows a source with it. */
+    EACH_ROW (k, mna->equations.charged)
+        size[k] += alpha * mna->state->time * fabs(rate[k]);
     for (const Flow *flow = flows->flow; flow && flow < flows->flow + flows->count; flow++) {
         double own = fabs(flow->values->current) + alpha * fabs(flow->values->charge);
         for (const JacobianEntry *entry = flows->entries + flow->first_entry;
@@ -36,9 +39,10 @@ static void sum_sizes(const Rounding *rounding, double alpha, const double *x) {
     }
 }
 
-void rounding_estimate(const Rounding *rounding, const LuFactors *factors, double alpha, const double *x) {
+void rounding_estimate(const Rounding *rounding, const LuFactors *factors, double alpha, const double *x,
+                       const double *rate) {
     const Network *network = &rounding->mna->network;
-    sum_sizes(rounding, alpha, x);
+    sum_sizes(rounding, alpha, x, rate);
     clear_vector(network, rounding->noise);
     for (int pattern = 0; pattern < PATTERNS; pattern++) {
         for (int k = 0; k < network->size; k++)

@@ -16,5 +16,6 @@ typedef struct {
 
 Rounding rounding_new(Mna *mna);
 
-/* For the solution `x` of a stage with these factors. */
-void rounding_estimate(const Rounding *rounding, const LuFactors *factors, double alpha, const double *x);
+/* For the solution `x` of a stage with these factors. `rate` is that of each row's charge. */
+void rounding_estimate(const Rounding *rounding, const LuFactors *factors, double alpha, const double *x,
+                       const double *rate);

@@ -70,6 +70,7 @@ static bool step(Stepper *stepper, double limit) {
     LinearStepper *self = (LinearStepper *)stepper;
     Stepping *stepping = stepper->stepping;
     const double longest = step_longest(stepping);
+    double last_error = INFINITY;
     for (bool is_retry = false;; is_retry = true) {
         Trial trial = plan(self, limit, longest, is_retry);
         hooks_pre_step(stepping->hooks, trial.attempt.length, is_retry);
@@ -78,13 +79,14 @@ static bool step(Stepper *stepper, double limit) {
                 continue;
             step_weigh(stepping, &trial, stepping->integrator.estimate);
         }
-        if (trial.attempt.error <= 1) {
+        if (step_may_be_accepted(&trial.attempt, last_error)) {
             if (step_overreaches(stepping, &trial))
                 continue;
             propagator_note_step(&self->propagator, trial.is_corrected);
             step_accept(stepping, &trial);
             return step_commit(stepping, &trial);
         }
+        last_error = trial.attempt.error;
         if (!step_reject(stepping, &trial))
             return report_ok(stepping->mna->half->report);
     }

@@ -4,11 +4,6 @@
 #include "circuit/transient/peaks.h"
 #include "circuit/transient/warm_start.h"
 
-/* In tolerances. A larger error means that the step met a kink, since the control would not miss by so much
- * on a smooth solution. */
-static const double SIGN_OF_A_KINK = 4;
-/* A retry whose error is still this share of the last one's has not gained by being shorter. */
-static const double NO_GAIN = 0.85;
 /* In shortest steps. A fold that remains at this length has no capacitance, and no step resolves it. */
 static const double LEAST_AT_A_FOLD = 1e3;
 
@@ -152,9 +147,7 @@ static bool step(Stepper *stepper, const double breakpoint) {
         }
         if (is_solved)
             estimate(self, &trial);
-        /* A small error that a shorter step does not lessen lies in the start, and this step damps it. */
-        if (attempt->error <= 1 ||
-            (attempt->error < SIGN_OF_A_KINK && attempt->error > NO_GAIN * last_error)) {
+        if (step_may_be_accepted(attempt, last_error)) {
             if (hides_a_peak(self, attempt, &limit, &beyond_peak) || step_overreaches(stepping, &trial))
                 continue;
             step_accept(stepping, &trial);

@@ -131,7 +131,7 @@ void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
     if (trial->attempt.error <= 1 || isinf(trial->attempt.error))
         return;
     rounding_estimate(&stepping->rounding, solver_factors(integrator->solver),
-                      step_alpha(trial->attempt.length), integrator->x.end);
+                      step_alpha(trial->attempt.length), integrator->x.end, integrator->rate);
     trial->attempt.error = tolerances_weigh(&stepping->tolerances, trial->attempt.length, error,
                                             stepping->rounding.noise, integrator->x.end, &trial->worst);
 }

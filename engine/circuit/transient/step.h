@@ -78,6 +78,17 @@ void step_note_feature(Stepping *stepping, const Attempt *attempt);
 /* Sets the attempt's error from an estimate of it by unknown. */
 void step_weigh(const Stepping *stepping, Trial *trial, const double *error);
 
+/* In tolerances. A larger error means that the step met a kink, since the control would not miss by so much
+ * on a smooth solution. */
+#define SIGN_OF_A_KINK 4.0
+
+/* `last_error` is that of the attempt that was last rejected, or infinity. A small error that a shorter step
+ * does not lessen lies in the start, and this step damps it. */
+static inline bool step_may_be_accepted(const Attempt *attempt, double last_error) {
+    static const double NO_GAIN = 0.85;
+    return attempt->error <= 1 || (attempt->error < SIGN_OF_A_KINK && attempt->error > NO_GAIN * last_error);
+}
+
 /* Whether an attempt whose error is small enough must be taken again, since a guard ends it almost at once.
  * If so, the step is shortened. */
 bool step_overreaches(const Stepping *stepping, const Trial *trial);
