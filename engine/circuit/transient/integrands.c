@@ -10,7 +10,7 @@ Integrands integrands_new(const Mna *mna) {
         const Integrand own = {network_unknown_of(&mna->network, signal),
                                smaller(setting->shortest_window / REMEMBERED_STEPS,
                                        signal->row_count ? setting->world.output_step : INFINITY)};
-        if (own.unknown && signal->detail == DETAIL_MEAN)
+        if (own.unknown && signal->detail != DETAIL_NONE)
             g_array_append_val(items, own);
     }
     const Integrands self = {STATE_NEW(mna->half->state, Integrand, items->len), (int)items->len};

@@ -1,5 +1,6 @@
-/* Sources' currents of which only the mean or the integral is used. An error in one counts times the step's
- * length, so in a spike of nanoseconds the usual tolerance is far too tight. */
+/* The area that a step usually adds to the integral of each measured unknown. Where only the mean of a
+ * source's current is used, an error in it counts times the step's length, so in a spike of nanoseconds the
+ * usual tolerance is far too tight. */
 #pragma once
 
 #include "circuit/mna/mna.h"
@@ -12,7 +13,7 @@ typedef struct {
 } Integrand;
 
 typedef struct {
-    Integrand *items; /* state: one for each unknown whose mean is measured */
+    Integrand *items; /* state: one for each unknown that is measured */
     int count;
 } Integrands;
 

@@ -183,6 +183,7 @@ static void commit_euler_steps(Reinitialiser *self, double step, int count, doub
         for (int k = 0, size = mna->network.size; k < size; k++)
             mean[k] += share * (x[k] - mean[k]);
     }
+    tolerances_drop_false_impulses(self->tolerances, mean, self->x[count - 1], count * step);
     discontinuity_clear(&mna->state->discontinuity);
     commit_level(self->commit, mean, instant_before(mna->state->time + count * step, limit));
     copy_vector(&mna->network, mna->x, self->x[count - 1]);

@@ -159,6 +159,20 @@ void tolerances_note_decay(Tolerances *tolerances, const Integrator *integrator)
     }
 }
 
+void tolerances_drop_false_impulses(const Tolerances *tolerances, double *mean, const double *last,
+                                    double duration) {
+    const Integrands *integrands = &tolerances->integrands;
+    for (const Integrand *own = integrands->items; own < integrands->items + integrands->count; own++) {
+        const gyr_unknown k = own->unknown;
+        const double floor = tolerances->mna->network.kind[k] == GYR_CURRENT
+                                 ? tolerances_current_floor(tolerances, k)
+                                 : tolerances->mna->half->options->vntol;
+        if (fabs(mean[k] - last[k]) * duration <=
+            tolerances->groups[tolerances->group_of[k]].share * own->usual_area + floor * own->usual_step)
+            mean[k] = last[k];
+    }
+}
+
 void tolerances_begin(Tolerances *tolerances, const double *x) {
     copy_vector(&tolerances->mna->network, tolerances->high, x);
     copy_vector(&tolerances->mna->network, tolerances->low, x);

@@ -69,6 +69,13 @@ double tolerances_weigh(const Tolerances *tolerances, double step, const double 
 /* Finds how fast errors die away, from a step that the integrator has just corrected. */
 void tolerances_note_decay(Tolerances *tolerances, const Integrator *integrator);
 
+/* A step leaves its capacitors a trace off the sources that they hang on, and its inductors likewise. The
+ * damping steps make that good with an impulse, which is the higher the shorter they are. So where a measured
+ * unknown's `mean` over them holds no more area than any step may be off by, it is replaced with the `last`
+ * value. */
+void tolerances_drop_false_impulses(const Tolerances *tolerances, double *mean, const double *last,
+                                    double duration);
+
 /* Counts so many more steps like the last, which have been skipped. */
 void tolerances_note_skipped(const Tolerances *tolerances, double steps);
 
