@@ -89,3 +89,15 @@ TEST(currents_that_are_only_written_are_right_and_cost_few_steps) {
         assert_near(row[1], -peak * cos(turn * row[0]), 5e-3 * peak);
     }
 }
+
+/* Van der Pol's oscillator with no capacitor has no solution twice in each of its nanosecond periods. The
+ * filter on its supply reaches 1 − exp(−1.9995) V. */
+TEST(an_oscillation_through_folds_that_is_far_too_fast_to_follow_is_soon_stepped_over) {
+    const Result *result =
+        run_deck("V1 p 0 pwl(0 0 1 0 1.001 1)\nL1 a 0 1n\nB1 a 0 I=v(a)*v(a)*v(a)-(2*v(p)-1)*v(a)\n"
+                 "Ik 0 a pulse(0 1m 1.5 0 0 1n 10)\nR1 p s 1k\nC1 s 0 1m\n.tran 10m 3\n.meas tran slow find "
+                 "v(s) at=3\n");
+    assert_says(result, "oscillates far faster than the output step");
+    assert_relative(measured(result, "slow"), 1 - exp(-1.9995), 1e-4);
+    ck_assert_uint_lt(gyr_sim_stats(result->sim)->circuit_steps, 10000);
+}

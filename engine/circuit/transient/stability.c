@@ -12,6 +12,9 @@ static const double CREEPING = 1e6;
  * hundred. A small circuit goes on for the second number of steps times unknowns, so that its periods may be
  * found and skipped instead. */
 static const double LEAST_CREEPING_STEPS = 3000, CREEPING_WORK = 1e6;
+/* An attempt that has no solution counts as this many steps. A sound circuit hardly has any while it creeps,
+ * but one whose charges are flawed has one in every few steps. */
+static const double STEPS_OF_A_FOLD = 100;
 /* A step of this many time constants damps an unstable pole. */
 static const double DAMPING_STEP = 32;
 /* A disturbance is followed for this many time constants, by when a microvolt has become a volt. */
@@ -124,6 +127,10 @@ static uint64_t hash_flows(Mna *mna, double elapsed) {
 static bool is_driven(Mna *mna, double step) {
     const uint64_t before = hash_flows(mna, -step);
     return hash_flows(mna, 0) != before;
+}
+
+void stability_note_fold(const Stability *stability) {
+    stability->state->creeping_steps += STEPS_OF_A_FOLD;
 }
 
 void stability_follow(Stability *stability, double step, double room) {

@@ -273,6 +273,8 @@ bool step_reject(Stepping *stepping, const Trial *trial) {
     StepState *state = stepping->state;
     mna->half->stats->circuit_rejections++;
     mna_blame(mna, trial->worst);
+    if (isinf(trial->attempt.error))
+        stability_note_fold(&stepping->stability);
     /* Parts limit their controls from the last ones, which must not be those of a failed attempt. */
     flows_start_from(&mna->flows, mna->x);
     step_control_reject(&state->control, &trial->attempt);
