@@ -1,12 +1,18 @@
 #include "circuit/mna/flows.h"
 
+/* That from a bulk to the source that it is tied to cannot. */
+static bool can_move(Pair control) {
+    return control.plus != control.minus;
+}
+
 static void list_entries(Flows *flows, Arena *arena) {
     GArray *entries = arena_array(arena, sizeof(JacobianEntry));
     for (int k = 0; k < flows->count; k++) {
         Flow *flow = &flows->flow[k];
         flow->first_entry = (int)entries->len;
         for (int nth = 0; nth < flow->part->control_count; nth++)
-            if (flow->controls & GYR_CONTROL(MIN(nth, 63)))
+            if ((flow->controls & GYR_CONTROL(MIN(nth, 63))) &&
+                can_move(flows->ends[flow->part->first_control + nth]))
                 g_array_append_val(entries, ((JacobianEntry){k, flow->part->first_control + nth,
                                                              flow->values->conductance + nth,
                                                              flow->values->capacitance + nth}));
