@@ -12,6 +12,13 @@ static inline double gate_limit(double wanted, double previous, double threshold
         double highest = threshold + (overdrive > 0 ? 3 * overdrive + 2 : 0.5);
         return wanted < highest ? wanted : highest;
     }
+    /* Newton's method only halves the overdrive of a square law whose current must all but vanish. So where
+     * the tangent leaves under this share of the current, the step is taken in current, down to the second
+     * share. */
+    static const double NEXT_TO_NONE = 0.04, LEAST_LEFT = 1e-3;
+    const double left = 2 * (wanted - threshold) - overdrive;
+    if (fabs(left) < NEXT_TO_NONE * overdrive)
+        return threshold + sqrt(overdrive * fmax(left, LEAST_LEFT * overdrive));
     double lowest = threshold + overdrive / 5;
     return overdrive > 0.2 && wanted < lowest ? lowest : wanted;
 }

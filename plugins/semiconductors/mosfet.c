@@ -101,7 +101,11 @@ static double end_resistance(const gyr_part *part, int32_t ohms, int32_t squares
 }
 
 static int32_t add_junction(gyr_part *part, gyr_unknown bulk, gyr_unknown end, uint64_t controls) {
-    return bulk == end ? ABSENT : device_add_flow(part, bulk, end, controls, CONDUCTS_AND_STORES);
+    const double *p = part->param;
+    const bool stores = p[CBD] + p[CBS] + p[CJ] * (p[AD] + p[AS]) + p[CJSW] * (p[PD] + p[PS]) > 0;
+    return bulk == end
+               ? ABSENT
+               : device_add_flow(part, bulk, end, controls, stores ? CONDUCTS_AND_STORES : GYR_FLOW_CONDUCTS);
 }
 
 void mosfet_setup(gyr_part *part, ChannelLaw *law) {

@@ -107,3 +107,19 @@ TEST(a_run_that_stalls_names_the_part_and_the_time) {
     assert_says(result, "B1|at ");
     assert_near(gyr_sim_stats(result->sim)->simulated_time, 1, 0.01);
 }
+
+/* The nodes between a gate's transistors store nothing, and float whenever those are off. The first stage
+ * halves a clock of 2 µs, whose first edge is at 1 µs, and the second halves that. */
+TEST(a_ripple_counter_of_gates_with_floating_inner_nodes_counts_in_few_passes) {
+    const Result *result = run_deck(
+        "V1 p 0 3\nVc q0 0 pulse(0 3 1u 10n 10n 0.99u 2u)\nVr r 0 pwl(0 0 0.5u 0 0.51u 3)\n"
+        ".subckt nand a b c y p\nM1 y a p p pm\nM2 y b p p pm\nM3 y c p p pm\nM4 y a 1 0 nm\nM5 1 b 2 0 "
+        "nm\nM6 2 c 0 0 nm\nC1 y 0 10f\n.ends\n"
+        ".subckt half ck r q p\nX1 p n4 n2 n1 p nand\nX2 n1 r ck n2 p nand\nX3 n2 ck n4 n3 p nand\nX4 n3 r "
+        "qn n4 p nand\nX5 p n2 qn q p nand\nX6 q n3 r qn p nand\n.ends\n"
+        "X1 q0 r q1 p half\nX2 q1 r q2 p half\n.model nm nmos(vto=0.6 kp=100u lambda=0.05)\n.model pm "
+        "pmos(vto=-0.6 kp=40u lambda=0.05)\n"
+        ".tran 100n 40u\n.meas tran first when v(q2)=1.5 rise=1\n.meas tran fifth when v(q2)=1.5 rise=5\n");
+    assert_relative(measured(result, "fifth") - measured(result, "first"), 4 * 8e-6, 1e-5);
+    ck_assert_uint_lt(gyr_sim_stats(result->sim)->newton_passes, 30000);
+}

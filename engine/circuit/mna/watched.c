@@ -43,6 +43,18 @@ static void watch_controls(const Network *network, const Part *part, uint8_t *wa
         watch_pair(watch, *ITEM(network->controls, Pair, part->first_control + k), WATCHED);
 }
 
+static void note_stores(const Network *network, const Part *part, uint8_t *watch) {
+    EACH_TERM (term, part)
+        if (term->kind == GYR_TERM_C && term->value != 0)
+            watch_pair(watch, term->columns, UNWATCHED);
+    for (int nth = 0; nth < part->flow_count; nth++) {
+        const Flow *flow = ITEM(network->flows, Flow, part->first_flow + nth);
+        for (int k = 0; k < part->control_count && (flow->flags & GYR_FLOW_STORES); k++)
+            if (flow->controls & GYR_CONTROL(MIN(k, 63)))
+                watch_pair(watch, *ITEM(network->controls, Pair, part->first_control + k), UNWATCHED);
+    }
+}
+
 static void watch_leaves(const Network *network, const Program *program, uint8_t *watch) {
     for (int k = 0; k < program->leaf_count; k++)
         raise_to(&watch[network_unknown_of(network, model_signal(network->model, program->leaves[k]))],
@@ -92,10 +104,12 @@ void watches_find(const Network *network, const Setting *setting, uint8_t *watch
                     *is_named = find_named(setting->script);
     bool watches_all =
         setting->is_by_hand || setting->injects || !options_allow(setting->options, SHORTCUT_OLD_SWINGS);
-    memset(watch, UNWATCHED, (size_t)network->size);
+    for (int k = 0; k < network->size; k++)
+        watch[k] = network->kind[k] == GYR_VOLTAGE ? UNWATCHED_WITHOUT_MEMORY : UNWATCHED;
     EACH (const Part, part, network->parts) {
         watches_all |= watch_guards(part, watch);
         watch_controls(network, part, watch);
+        note_stores(network, part, watch);
         if (part->core.guard_count)
             watch_for_hook(network, part, watch);
     }

@@ -5,6 +5,8 @@
 #include "circuit/mna/network.h"
 
 typedef enum {
+    /* The next, and a node that stores nothing, so that an error in it is gone with the step. */
+    UNWATCHED_WITHOUT_MEMORY,
     /* It acts only through the circuit's equations, so an error in it shows in the error estimates of what it
        drives. */
     UNWATCHED,

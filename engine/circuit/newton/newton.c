@@ -15,6 +15,9 @@ static const double NEGLIGIBLE = 1e-4;
 /* The share of the step's tolerance under which an update ends the passes. More would disturb the error
  * estimate. Under the second share it need not have shrunk. */
 static const double SMALL_UPDATE = 0.1, TINY_UPDATE = 1e-3;
+/* While each update is under this share of the last, a stage is not given up. Those of a square law only
+ * halve on the way to its threshold, and a shorter step would not help a node that stores nothing. */
+static const double STEADY_GAIN = 0.6;
 /* The last update may move a control by this share of itself, plus this many vntol. A junction's current is
  * then off by under a half. */
 static const double SETTLED_SHARE = 0.01, SETTLED_VOLTAGE = 3000;
@@ -354,9 +357,9 @@ static void begin(Newton *newton, const Stage *stage) {
 bool newton_solve(Newton *newton, const Stage *stage) {
     const bool is_controlled = stage->accuracy != NULL;
     double last_update = INFINITY;
-    bool has_stalled = false;
+    bool has_stalled = false, is_converging = false;
     begin(newton, stage);
-    for (int pass = 0; pass < stage->most_passes; pass++) {
+    for (int pass = 0; pass < stage->most_passes || is_converging; pass++) {
         newton->mna->half->stats->newton_passes++;
         Findings found = evaluate_parts(newton, stage, pass);
         newton->mna->now.is_first_guess = false;
@@ -378,6 +381,7 @@ bool newton_solve(Newton *newton, const Stage *stage) {
             return false;
         const double update = apply_update(newton, stage);
         has_stalled = keeps_factors && update > LARGEST_DRIFT * last_update + TINY_UPDATE;
+        is_converging = is_controlled && update < STEADY_GAIN * last_update;
         last_update = update;
         bool is_near = pass > 0 && !found.is_limited && !found.is_far,
              is_small = is_near && is_controlled ? update <= SMALL_UPDATE && !has_stalled

@@ -14,17 +14,20 @@ static const double LEAST_OF_LARGEST = 1e-5;
  * converter that steps up by more only has smaller floors than it needs. */
 static const double MOST_OF_SUPPLY = 10, LEAST_CEILING = 1e7;
 /* An unwatched voltage keeps the largest size that it has had, so the ringing or the wiggle that is left
- * after an edge takes longer steps. But it never counts as more than this many times its present size, since
- * a switch may yet pass a small signal on from it. Those steps are then twice as long. A current does not,
- * since an inrush says nothing of what follows. */
+ * after an edge takes longer steps. But one that stores never counts as more than this many times its present
+ * size, since a switch may yet pass a small signal on from it. Those steps are then twice as long. A current
+ * does not, since an inrush says nothing of what follows. */
 static const double MOST_OF_SIZE = 8;
 /* Currents are differences of voltages, so they carry this much noise for each volt. */
 static const double NOISE_SIEMENS = 1e-10;
 /* What an envelope keeps in a step. It outlasts a zero crossing, and where it is watched it follows a
  * ring-down. For a signal that is read at single instants it fades as fast as a decay that the steps resolve.
  * For one that is averaged, a surge excuses no error in the next period, nor a spike any in its tail. */
-static const double FADING[] = {
-    [UNWATCHED] = 0.97, [WATCHED] = 0.9, [WATCHED_ON_AVERAGE] = 0.8, [WATCHED_AT_INSTANTS] = 0.5};
+static const double FADING[] = {[UNWATCHED_WITHOUT_MEMORY] = 0.97,
+                                [UNWATCHED] = 0.97,
+                                [WATCHED] = 0.9,
+                                [WATCHED_ON_AVERAGE] = 0.8,
+                                [WATCHED_AT_INSTANTS] = 0.5};
 /* V: kT/q at room temperature, the least scale on which a semiconductor's flows bend. */
 static const double JUNCTION_SCALE = 0.026;
 /* Of the largest current: a residual in a flow that need not hold Newton's method up. */
@@ -220,13 +223,15 @@ static double follow_envelopes(const Tolerances *tolerances, const UnknownRun *r
                      top = larger(value + fading * (high[*k] - value), value),
                      bottom = smaller(value + fading * (low[*k] - value), value),
                      magnitude = larger(top, -bottom), size = size_of(top, bottom),
-                     old = tolerances->watch[*k] == UNWATCHED && run->kind == GYR_VOLTAGE
+                     old = tolerances->watch[*k] <= UNWATCHED && run->kind == GYR_VOLTAGE
                                ? larger(old_size[*k], size)
                                : 0;
         high[*k] = top;
         low[*k] = bottom;
         old_size[*k] = old;
-        tolerance[*k] = share * larger(size, smaller(old, MOST_OF_SIZE * size));
+        tolerance[*k] =
+            share *
+            larger(size, tolerances->watch[*k] == UNWATCHED ? smaller(old, MOST_OF_SIZE * size) : old);
         largest = larger(largest, magnitude);
         total += magnitude;
     }
