@@ -259,14 +259,15 @@ static bool select_section(Reader *reader, GPtrArray *cards, const char *section
                             section);
 }
 
-/* A section counts only where a .lib line asks for it. */
+/* A section counts only where a .lib line asks for it. PSpice's aliases only name pins for its editors. */
 static void drop_sections(GPtrArray *cards) {
     for (guint end = 0, first = G_MAXUINT; end < cards->len; end++) {
         const Card *card = cards->pdata[end];
         const char *name = card->text + strcspn(card->text, " \t");
-        if (card_is(card, ".lib") && !strpbrk(name + strspn(name, " \t"), " \t./\\"))
+        if (card_is(card, ".aliases") ||
+            (card_is(card, ".lib") && !strpbrk(name + strspn(name, " \t"), " \t./\\")))
             first = end;
-        if (card_is(card, ".endl") && first != G_MAXUINT) {
+        if (card_is(card, ".endl .endaliases") && first != G_MAXUINT) {
             g_ptr_array_remove_range(cards, first, end + 1 - first);
             end = first - 1;
             first = G_MAXUINT;

@@ -35,6 +35,13 @@ TEST(a_deck_shows_its_origin) {
     assert_refused(".options dialect=hspice\nR1 a 0 1\n.op\n", GYR_BAD_INPUT, "dialect|ltspice");
 }
 
+TEST(the_aliases_that_pspice_editors_write_are_no_parts) {
+    const Result *result =
+        run_deck("V_V1 $N_0001 0 2\nR_R1 $N_0001 0 1k\n.ALIASES\nV_V1 V1(+=$N_0001 -=0 )\nR_R1 R1(1=$N_0001 "
+                 "2=0 )\n_ _(in=$N_0001)\n.ENDALIASES\n.tran 1 1\n.meas tran i find i(V_V1) at=1\n");
+    assert_relative(measured(result, "i"), -2e-3, 1e-9);
+}
+
 TEST(pspice_holds_initial_conditions_without_uic) {
     const char *deck =
         ".options dialect=%s\nV1 a 0 5\nR1 a b 500\nC1 b c 1u ic=1\nR2 c 0 500\nL1 d 0 1 ic=2\nR3 d 0 1k\n"
