@@ -51,6 +51,28 @@ gyr_unknown network_unknown_of(const Network *network, const Signal *signal) {
                : GYR_GROUND;
 }
 
+bool network_is_a_gain(const Network *network, const Part *part, const Term *term) {
+    if (term->kind != GYR_TERM_G || !(part->core.device->flags & GYR_ACTIVE) ||
+        same_pair(term->rows, term->columns))
+        return false;
+    for (int k = 0; k < part->branch_count; k++) {
+        const Branch *branch = ITEM(network->branches, Branch, part->first_branch + k);
+        const Pair own = {branch->current, GYR_GROUND};
+        if ((same_pair(term->rows, own) && same_pair(term->columns, branch->across)) ||
+            (same_pair(term->columns, own) && same_pair(term->rows, branch->across)))
+            return false;
+    }
+    return true;
+}
+
+bool network_has_gains(const Network *network) {
+    EACH (const Part, part, network->parts)
+        EACH_TERM (term, part)
+            if (network_is_a_gain(network, part, term))
+                return true;
+    return false;
+}
+
 const Part *network_peer_of(const Network *network, const Part *part, int param) {
     const Argument *name = part->core.instance->call->arguments[param];
     if (!name || part->core.instance->type->params[param].type != GYR_PART)

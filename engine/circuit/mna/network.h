@@ -179,6 +179,10 @@ gyr_unknown network_unknown_of(const Network *network, const Signal *signal);
 /* The part that owns an unknown, or the first on its node. */
 const Instance *network_user_of(const Network *network, gyr_unknown unknown);
 
+/* Whether a part's term is the gain of a controlled source, and whether any is. */
+bool network_is_a_gain(const Network *network, const Part *part, const Term *term);
+bool network_has_gains(const Network *network);
+
 /* The part that a GYR_PART parameter names, or null. */
 const Part *network_peer_of(const Network *network, const Part *part, int param);
 

@@ -22,22 +22,31 @@ Continuation continuation_new(Solver *solver) {
                           network_new_vector(&mna->network, arena)};
 }
 
-/* Moves the Mna's solution only if this succeeds. */
-static bool try_newton(const Continuation *continuation, int most_passes) {
-    Mna *mna = continuation->solver->mna;
-    const Stage stage = {.from = mna->x,
-                         .from_charge = mna->flows.charge,
-                         .x = continuation->trial,
-                         .charge = continuation->charge,
-                         .rate = continuation->rate,
-                         .most_passes = most_passes};
-    copy_vector(&mna->network, stage.x, mna->x);
-    bool found = solver_iterate_events(continuation->solver, &stage);
+/* Starts from `solved`, and moves it only if this succeeds. */
+static bool try_stage(Solver *solver, const Stage *stage, double *solved) {
+    Mna *mna = solver->mna;
+    copy_vector(&mna->network, stage->x, solved);
+    bool found = solver_iterate_events(solver, stage);
     if (found)
-        copy_vector(&mna->network, mna->x, stage.x);
+        copy_vector(&mna->network, solved, stage->x);
     else
-        flows_start_from(&mna->flows, mna->x);
+        flows_start_from(&mna->flows, solved);
     return found;
+}
+
+static Stage stage_at_rest(const Continuation *continuation, int most_passes) {
+    const Mna *mna = continuation->solver->mna;
+    return (Stage){.from = mna->x,
+                   .from_charge = mna->flows.charge,
+                   .x = continuation->trial,
+                   .charge = continuation->charge,
+                   .rate = continuation->rate,
+                   .most_passes = most_passes};
+}
+
+static bool try_newton(const Continuation *continuation, int most_passes) {
+    const Stage stage = stage_at_rest(continuation, most_passes);
+    return try_stage(continuation->solver, &stage, continuation->solver->mna->x);
 }
 
 static uint64_t passes_so_far(const Mna *mna) {
@@ -64,18 +73,18 @@ static bool start_from_guesses(const Continuation *continuation) {
 
 /* Every node gets a conductance that shrinks to nothing. Leading to ground, that is gmin stepping. Leading to
  * the last solution it is a pseudo-transient, which can also pass a fold. */
-static bool shrink_shunts(const Continuation *continuation, bool is_pseudo_transient) {
-    Mna *mna = continuation->solver->mna;
-    Homotopy *homotopy = &continuation->solver->newton.homotopy;
+static bool shrink_shunts(Solver *solver, const Stage *stage, double *last, const double *anchor) {
+    const Mna *mna = solver->mna;
+    const bool is_pseudo_transient = anchor == last;
+    Homotopy *homotopy = &solver->newton.homotopy;
     double solved = 1, ratio = 10;
     const uint64_t passes = passes_so_far(mna);
-    start_from_zero(mna);
-    homotopy->anchor = is_pseudo_transient ? mna->x : continuation->zero;
+    homotopy->anchor = anchor;
     homotopy->shunt = solved / ratio;
     for (int move = 0; may_move(mna, move, passes) && (is_pseudo_transient || ratio > 1.001) &&
                        homotopy->shunt < LARGEST_SHUNT;
          move++) {
-        if (try_newton(continuation, LED_PASSES)) {
+        if (try_stage(solver, stage, last)) {
             if (homotopy->shunt == 0)
                 return true;
             solved = homotopy->shunt;
@@ -89,6 +98,21 @@ static bool shrink_shunts(const Continuation *continuation, bool is_pseudo_trans
     }
     homotopy->shunt = 0;
     return false;
+}
+
+static bool start_with_shunts(const Continuation *continuation, bool is_pseudo_transient) {
+    Mna *mna = continuation->solver->mna;
+    const Stage stage = stage_at_rest(continuation, LED_PASSES);
+    start_from_zero(mna);
+    return shrink_shunts(continuation->solver, &stage, mna->x,
+                         is_pseudo_transient ? mna->x : continuation->zero);
+}
+
+bool continuation_pass_fold(Solver *solver, Stage stage, double *scratch) {
+    stage.most_passes = LED_PASSES;
+    copy_vector(&solver->mna->network, scratch, stage.from);
+    flows_start_from(&solver->mna->flows, scratch);
+    return shrink_shunts(solver, &stage, scratch, scratch);
 }
 
 static bool step_sources(const Continuation *continuation) {
@@ -120,7 +144,7 @@ static bool try_method(const Continuation *continuation, Method method) {
     return method == DIRECT            ? try_newton(continuation, DIRECT_PASSES)
            : method == FROM_GUESSES    ? start_from_guesses(continuation)
            : method == SOURCE_STEPPING ? step_sources(continuation)
-                                       : shrink_shunts(continuation, method == PSEUDO_TRANSIENT);
+                                       : start_with_shunts(continuation, method == PSEUDO_TRANSIENT);
 }
 
 /* A current source that finds its transistors off can drive its current through gmin, at gigavolts. Such a

@@ -15,3 +15,7 @@ Continuation continuation_new(Solver *solver);
 /* Starts from the Mna's solution, and leaves the operating point there. `forced` is a list of NodeValue, or
  * null. Returns false if none is found, and reports no error. */
 bool continuation_solve(const Continuation *continuation, const GArray *forced);
+
+/* Solves a stage of a transient whose solution has folded away, by a pseudo-transient from its start. That is
+ * the jump that stray capacitances would make. `scratch` is a vector. */
+bool continuation_pass_fold(Solver *solver, Stage stage, double *scratch);

@@ -248,7 +248,8 @@ static bool may_keep_factors(const Newton *newton, const Stage *stage, int pass,
                (pass == 1 || (!found->is_open && pass < PASS_OF_DOUBT) || !has_drifted(newton));
     return stage->alpha > 0 && !mna->network.has_companion && newton->factored->is_valid &&
            newton->factored->key == mna->configuration->key && newton->factored->alpha == stage->alpha &&
-           lu_is_usable(&newton->factored->factors) && !has_drifted(newton);
+           newton->factored->shunt == newton->homotopy.shunt && lu_is_usable(&newton->factored->factors) &&
+           !has_drifted(newton);
 }
 
 static bool factor_jacobian(Newton *newton, const Stage *stage, int pass) {
@@ -276,6 +277,7 @@ static bool factor_jacobian(Newton *newton, const Stage *stage, int pass) {
     newton->factor_count++;
     newton->factored->key = mna->configuration->key;
     newton->factored->alpha = stage->alpha;
+    newton->factored->shunt = homotopy->shunt;
     newton->factored->is_valid =
         (trusts_pivots && lu_refactor(equations->lu, matrix, &newton->factored->factors)) ||
         lu_factor(equations->lu, matrix, &newton->factored->factors);
@@ -307,7 +309,7 @@ static bool update_is_rounding(const Newton *newton, const Stage *stage) {
 }
 
 /* A junction between two nodes at a high voltage can be far off, though both are within their tolerances. */
-static bool controls_have_settled(const Newton *newton) {
+bool newton_has_settled(const Newton *newton) {
     const Mna *mna = newton->mna;
     for (int k = 0, count = mna->flows.control_count; k < count; k++)
         if (fabs(newton->moved[k]) > SETTLED_SHARE * fabs(newton->actual[k]) + newton->settled_voltage &&
@@ -388,7 +390,7 @@ bool newton_solve(Newton *newton, const Stage *stage) {
                                                  : update_is_rounding(newton, stage);
         if (((is_small && !found.is_limited) ||
              (is_near && !found.is_open && (!is_controlled || pass > PASS_OF_DOUBT))) &&
-            controls_have_settled(newton)) {
+            newton_has_settled(newton)) {
             finish(newton, stage);
             return true;
         }

@@ -22,7 +22,7 @@ typedef struct {
     LuFactors factors;
     bool is_valid;
     uint64_t key; /* of the Configuration */
-    double alpha;
+    double alpha, shunt;
     struct NewtonEntry *entry; /* by Jacobian entry of the flows */
 } Factored;
 
@@ -52,5 +52,8 @@ Newton newton_new(Mna *mna);
 
 /* It takes the inputs as they are in `u`. After a failure the Mna's culprit is the part that held it up. */
 bool newton_solve(Newton *newton, const Stage *stage);
+
+/* Whether the last update has hardly moved the controls. If it has failed even so, rounding was the cause. */
+bool newton_has_settled(const Newton *newton);
 
 void newton_forget(Newton *newton);

@@ -46,7 +46,7 @@ PoleSearch *pole_search_new(Mna *mna) {
     return search;
 }
 
-bool pole_search_linearise(PoleSearch *search, double flow_gain) {
+bool pole_search_linearise(PoleSearch *search, double gain) {
     Mna *mna = search->mna;
     const Equations *equations = &mna->equations;
     mna_configuration(mna);
@@ -55,7 +55,7 @@ bool pole_search_linearise(PoleSearch *search, double flow_gain) {
         search->c = NEW(equations->arena, double, equations->pattern.count + 1);
         search->lu = NULL;
     }
-    mna_linearise(mna, flow_gain, search->g, search->c);
+    mna_linearise(mna, gain, search->g, search->c);
     if (is_passive(search, search->g) && is_passive(search, search->c))
         return false;
     if (!search->lu) {

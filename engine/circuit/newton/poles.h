@@ -14,9 +14,9 @@ typedef struct PoleSearch PoleSearch;
 
 PoleSearch *pole_search_new(Mna *mna);
 
-/* Takes in the circuit as it now is, with the flows' conductances counted `flow_gain` times. Returns false if
- * it is passive, and so has no such pole. */
-bool pole_search_linearise(PoleSearch *search, double flow_gain);
+/* Takes in the circuit as it now is, with its gains counted `gain` times, as by mna_linearise(). Returns
+ * false if it is passive, and so has no such pole. */
+bool pole_search_linearise(PoleSearch *search, double gain);
 
 /* The fastest-growing pole whose size is within a decade of α, or 0. */
 double complex pole_search_near(PoleSearch *search, double alpha);

@@ -7,7 +7,8 @@ enum { PASSES_OF_ALL_AT_ONCE = 8 };
 enum { PASSES_FOR_EACH_PART = 4, SPARE_PASSES = 40 };
 
 Solver solver_new(const Hooks *hooks) {
-    return (Solver){hooks->mna, hooks, linear_solver_new(hooks->mna), newton_new(hooks->mna)};
+    return (Solver){hooks->mna, hooks, linear_solver_new(hooks->mna), newton_new(hooks->mna),
+                    .may_fold = hooks->mna->flows.count || network_has_gains(&hooks->mna->network)};
 }
 
 static bool is_broken(const Guard *guard, const double *x) {
@@ -42,12 +43,13 @@ bool solver_iterate_events(Solver *solver, const Stage *stage) {
     Mna *mna = solver->mna;
     guint most_passes =
         SPARE_PASSES + PASSES_FOR_EACH_PART * (mna->network.switched->len + solver->hooks->guarded->len);
-    solver->is_unsettled = false;
+    solver->is_unsettled = solver->has_met_sign[0] = solver->has_met_sign[1] = false;
     for (guint pass = 0;; pass++) {
         bool only_first = pass >= PASSES_OF_ALL_AT_ONCE;
         if (!(pass > 0 && solver_is_linear(solver) ? linear_solve(&solver->linear, stage)
                                                    : solver_solve(solver, stage)))
             return false;
+        solver->has_met_sign[solver_sign(solver) > 0] = true;
         solver->is_unsettled = pass == most_passes;
         if (solver->is_unsettled ||
             !(flip_broken(mna, stage->x, only_first) || hooks_relatch(solver->hooks, only_first)))

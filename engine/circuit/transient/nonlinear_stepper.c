@@ -4,9 +4,6 @@
 #include "circuit/transient/peaks.h"
 #include "circuit/transient/warm_start.h"
 
-/* In shortest steps. A fold that remains at this length has no capacitance, and no step resolves it. */
-static const double LEAST_AT_A_FOLD = 1e3;
-
 /* In steps: a point that lies further behind says nothing of a jump at the start of this one. */
 static const double FAR_BEHIND = 64;
 
@@ -17,8 +14,6 @@ static const double WORSE_AT_A_KNEE = 32;
 typedef struct {
     Stepper stepper;       /* first, since the interface hands this pointer back */
     WarmStart *warm_start; /* null in a large circuit */
-    int *sign;             /* state: of the determinant in the last step */
-    int trial_sign;        /* the same in the step in hand */
     double *error;
 } NonlinearStepper;
 
@@ -87,22 +82,11 @@ static void add_bending_error(const NonlinearStepper *self, double step) {
     }
 }
 
-/* The determinant of G + α·C changes its sign where a real pole passes α. An L-stable step then follows an
- * unstable branch that the circuit would leave at once, as past the threshold of a Schmitt trigger. */
-static bool leaps_over_a_fold(const NonlinearStepper *self, double step) {
-    const Stepping *stepping = self->stepper.stepping;
-    return self->trial_sign != *self->sign && step > LEAST_AT_A_FOLD * shortest_step(stepping->mna) &&
-           step > stepping->stability.state->shortest_step;
-}
-
 static void estimate(NonlinearStepper *self, Trial *trial) {
     Stepping *stepping = self->stepper.stepping;
-    self->trial_sign = lu_sign(solver_factors(stepping->integrator.solver));
     integrator_estimate(&stepping->integrator);
     add_bending_error(self, trial->attempt.length);
     step_weigh(stepping, trial, self->error);
-    if (trial->attempt.error < SIGN_OF_A_KINK && leaps_over_a_fold(self, trial->attempt.length))
-        trial->attempt.error = INFINITY;
 }
 
 /* If so, `limit` is moved there. `beyond` is the share of the last attempt that lay past its peak. A true
@@ -126,7 +110,6 @@ static void remember(const NonlinearStepper *self, WarmStart *warm_start, const 
     const Stepping *stepping = self->stepper.stepping;
     if (warm_start)
         warm_start_note_step(warm_start, &stepping->integrator.x, attempt->length, attempt->end == limit);
-    *self->sign = self->trial_sign;
 }
 
 static bool step(Stepper *stepper, const double breakpoint) {
@@ -170,10 +153,7 @@ static bool reinitialise_nonlinear(Stepper *stepper, double limit) {
     int kind = step_event_kind(stepper->stepping);
     if (warm_start && kind >= 0)
         warm_start_note_event(warm_start, kind);
-    if (!step_reinitialise(stepper->stepping, limit, true))
-        return false;
-    *((NonlinearStepper *)stepper)->sign = lu_sign(solver_factors(stepper->stepping->integrator.solver));
-    return true;
+    return step_reinitialise(stepper->stepping, limit, true);
 }
 
 static void forget(Stepper *stepper) {
@@ -195,6 +175,5 @@ Stepper *nonlinear_stepper_new(Stepping *stepping) {
     *self = (NonlinearStepper){{reinitialise_nonlinear, step, forget, stepping, .resume = resume},
                                .warm_start = warm_start_new(mna, EVENT_KINDS),
                                .error = network_new_vector(&mna->network, mna->half->arena)};
-    self->sign = STATE_NEW(mna->half->state, int, 1);
     return &self->stepper;
 }

@@ -1,5 +1,6 @@
 #include "circuit/transient/reinitialisation.h"
 
+#include "circuit/newton/continuation.h"
 #include "integrate/step_control.h"
 
 /* What an event needed at the start of a run it may not later, so it is judged again this often. */
@@ -104,7 +105,9 @@ static int damp(Reinitialiser *self, double step, bool *at_rest) {
     const Mna *mna = self->mna;
     Solver *solver = self->integrator->solver;
     Stage stage = first_stage(self, step);
-    if (!solver_iterate_events(solver, &stage))
+    if (!solver_iterate_events(solver, &stage) &&
+        !(mna->flows.count && !newton_has_settled(&solver->newton) &&
+          continuation_pass_fold(solver, stage, self->mean)))
         return 0;
     for (int count = 1;; count++) {
         const double *from = self->x[count - 1];
@@ -293,6 +296,10 @@ static Damping find_damping(Reinitialiser *self, DampingMemory *memory, const Da
             /* A solution that has folded away is only found again further on. */
             may_shrink = false;
             damping.share *= 8;
+        } else if (can_shrink && request->sign && self->integrator->solver->has_met_sign[request->sign < 0]) {
+            /* So long a step would hold a latch on its unstable branch. */
+            damping.may_grow = false;
+            damping.share /= 16;
         } else if (can_shrink && ((memory->is_followed && damping.count > 2) ||
                                   swallowed_a_transient(self, damping.step, self->x[damping.count - 1]))) {
             memory->is_followed = true;

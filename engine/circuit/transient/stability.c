@@ -34,8 +34,8 @@ static gyr_unknown largest_in(const Mna *mna, const double *mode) {
     return largest;
 }
 
-/* By what factor the pole's growth changes when the flows are `gain` times as strong; zero if it is gone. The
- * search is left as it was found, at α. */
+/* By what factor the pole's growth changes when the amplifiers are `gain` times as strong; zero if it is
+ * gone. The search is left as it was found, at α. */
 static double growth_with_gain(PoleSearch *search, double complex pole, double alpha, double gain) {
     /* Not on the pole itself, where the matrix would be singular. */
     const double near = 0.7 * cabs(pole);
@@ -45,7 +45,7 @@ static double growth_with_gain(PoleSearch *search, double complex pole, double a
     return creal(moved) / creal(pole);
 }
 
-/* A latch's real pole rises from zero with its transistors' gain. One that falls from infinity instead
+/* A latch's real pole rises from zero with its amplifiers' gain. One that falls from infinity instead
  * belongs to a loop whose gain never rolls off, which only a model can have. */
 static bool is_only_on_paper(PoleSearch *search, double complex pole, double alpha) {
     static const double UNMOVED = 0.01;
@@ -65,7 +65,8 @@ static void step_over(Stability *stability, double complex pole, const double *m
         return;
     report_tell(mna->half->report, GYR_WARNING, call->place,
                 "%s: the circuit is unstable here, with a pole at %.3g Hz. That is far faster than the "
-                "output step, so it is stepped over, as a maker's model may intend",
+                "output step, so it is stepped over, as a maker's model may intend; to follow it, shorten "
+                "the output step",
                 call->label, cabs(pole) / (2 * G_PI));
     stability->has_warned = true;
 }
@@ -95,16 +96,25 @@ void stability_search(Stability *stability, double step) {
         !pole_search_linearise(search, 1))
         return;
     const double fastest = (isinf(step) ? FASTEST : TOO_FAST) / scale;
+    double growth = 0, found_at = 0;
     for (int decade = 0; larger(1 / step, SLOWEST / scale) * pow(10, decade) <= fastest; decade++) {
         double alpha = larger(1 / step, SLOWEST / scale) * pow(10, decade);
         double complex pole = pole_search_near(search, alpha);
         if (pole == 0 || cabs(pole) * step < 1)
             continue;
         if (fabs(cimag(pole)) * scale > TOO_FAST ||
-            (cabs(pole) * scale > FAST && is_only_on_paper(search, pole, alpha)))
+            (cabs(pole) * scale > FAST && is_only_on_paper(search, pole, alpha))) {
             step_over(stability, pole, pole_search_mode(search));
-        else if (is_nonlinear && time >= stability->state->until)
-            disturb(stability, pole, pole_search_mode(search));
+        } else if (creal(pole) > growth) {
+            growth = creal(pole);
+            found_at = alpha;
+        }
+    }
+    /* A multivibrator at rest has a slow pole as well, along which it would never leave its unstable branch.
+     */
+    if (is_nonlinear && growth > 0) {
+        const double complex pole = pole_search_near(search, found_at);
+        disturb(stability, pole, pole_search_mode(search));
     }
 }
 

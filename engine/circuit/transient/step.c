@@ -15,6 +15,8 @@ static const double EARLIEST_CUT = 0.125;
 static const double STRAIGHT = 1e-12;
 /* In lengths of the last step: a longer one is guessed along a line, which magnifies the noise less. */
 static const double FARTHEST_ON_A_PARABOLA = 2;
+/* In shortest steps. A fold that remains at this length has no capacitance, and no step resolves it. */
+static const double LEAST_AT_A_FOLD = 1e3;
 /* The usual step fades by this much a step. */
 static const double FADING = 0.97;
 
@@ -124,7 +126,7 @@ void step_note_feature(Stepping *stepping, const Attempt *attempt) {
 }
 
 /* What rounding explains is no error of the step. That is worked out only when it may matter. */
-void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
+static void weigh_error(const Stepping *stepping, Trial *trial, const double *error) {
     const Integrator *integrator = &stepping->integrator;
     trial->attempt.error = tolerances_weigh(&stepping->tolerances, trial->attempt.length, error, NULL,
                                             integrator->x.end, &trial->worst);
@@ -134,6 +136,21 @@ void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
                       step_alpha(trial->attempt.length), integrator->x.end, integrator->rate);
     trial->attempt.error = tolerances_weigh(&stepping->tolerances, trial->attempt.length, error,
                                             stepping->rounding.noise, integrator->x.end, &trial->worst);
+}
+
+/* The determinant of G + α·C changes its sign where a real pole passes α. An L-stable step then follows an
+ * unstable branch that the circuit would leave at once, as past the threshold of a Schmitt trigger. */
+static bool leaps_over_a_fold(const Stepping *stepping, const Trial *trial) {
+    const double step = trial->attempt.length;
+    return trial->sign != stepping->state->sign && step > LEAST_AT_A_FOLD * shortest_step(stepping->mna) &&
+           step > stepping->stability.state->shortest_step;
+}
+
+void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
+    weigh_error(stepping, trial, error);
+    trial->sign = solver_sign(stepping->integrator.solver);
+    if (trial->attempt.error < SIGN_OF_A_KINK && leaps_over_a_fold(stepping, trial))
+        trial->attempt.error = INFINITY;
 }
 
 /* Between two events that are much closer than a step is long, the error of interpolation would be repeated
@@ -157,6 +174,7 @@ bool step_overreaches(const Stepping *stepping, const Trial *trial) {
 void step_accept(Stepping *stepping, Trial *trial) {
     StepControl *control = &stepping->state->control;
     step_control_accept(control, &trial->attempt);
+    stepping->state->sign = trial->sign;
     control->step = larger(control->step, stepping->stability.state->shortest_step);
     if (trial->is_corrected)
         return;
@@ -345,8 +363,9 @@ bool step_reinitialise(Stepping *stepping, double limit, bool may_adapt) {
         to_event = smaller(to_event, logic_next_event(stepping->mna->logic) - stepping->mna->state->time);
     if (!reinitialise(&stepping->reinitialiser, memory,
                       (DampingRequest){step_usual(stepping), stepping->stability.state->shortest_step, limit,
-                                       may_adapt, to_event, state->crossing_is_foreseen}))
+                                       may_adapt, to_event, state->crossing_is_foreseen, state->sign}))
         return false;
+    state->sign = solver_sign(stepping->integrator.solver);
     state->crossing_is_foreseen = false;
     state->last_step = 0;
     warn_of_zeno(stepping);

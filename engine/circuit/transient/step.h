@@ -22,6 +22,7 @@ typedef struct {
                              first */
     Zeno zeno;
     DampingMemory memory[EVENT_KINDS + 1]; /* by kind, and last for a jump of rates alone */
+    int sign;                              /* of the last step's determinant; see solver_sign() */
     bool crossing_is_foreseen;             /* see DampingRequest */
     uint64_t last_modes;                   /* during the last step */
 } StepState;
@@ -48,6 +49,7 @@ typedef struct {
     Attempt attempt;
     double share; /* of its length, that lies before its end */
     gyr_unknown worst;
+    int sign;
     bool is_corrected;
 } Trial;
 
@@ -75,7 +77,8 @@ bool step_meets_a_feature(const Stepping *stepping, const Trial *trial, double *
 /* After a step that ended at such a feature. The rates may jump there. */
 void step_note_feature(Stepping *stepping, const Attempt *attempt);
 
-/* Sets the attempt's error from an estimate of it by unknown. */
+/* Sets the attempt's error from an estimate of it by unknown. It is infinite if the step leaps over a fold.
+ */
 void step_weigh(const Stepping *stepping, Trial *trial, const double *error);
 
 /* In tolerances. A larger error means that the step met a kink, since the control would not miss by so much
