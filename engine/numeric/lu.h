@@ -4,6 +4,8 @@
 
 #include "numeric/pattern.h"
 
+#include <stdint.h>
+
 typedef struct Lu Lu;
 typedef struct LuPlan LuPlan;
 
@@ -40,8 +42,9 @@ void lu_forget(Lu *lu);
 /* Whether the factors can still be used; their pivot order may have been dropped since. */
 bool lu_is_usable(const LuFactors *factors);
 
-/* The sign of the determinant, up to one that depends on the pattern alone; zero for null. */
-int lu_sign(const LuFactors *factors);
+/* A hash of the signs of the determinants of the matrix's diagonal blocks; zero for null. In the sign of the
+ * whole, two circuits that fold at once would cancel. */
+uint64_t lu_signs(const LuFactors *factors);
 
 /* Both vectors are indexed from 1. `rhs` is destroyed. */
 void lu_solve(const LuFactors *factors, double *restrict rhs, double *restrict x);

@@ -8,9 +8,10 @@ enum { MOST_UPDATES = 50000 };
 void lu_plan_clear(LuPlan *plan) {
     const Schedule *schedule = &plan->schedule;
     void *const arrays[] = {
-        plan->operations,   plan->columns,   plan->pivot_row,   plan->pivot_column,   plan->place_of_entry,
-        plan->pivot_of_row, plan->column,    schedule->waves,   schedule->inversions, schedule->scalings,
-        schedule->updates,  schedule->solve, plan->panels.ends, plan->panels.sources, plan->panels.sweeps};
+        plan->operations,     plan->columns,        plan->pivot_row,     plan->pivot_column,
+        plan->place_of_entry, plan->pivot_of_row,   plan->column,        schedule->waves,
+        schedule->inversions, schedule->scalings,   schedule->updates,   schedule->solve,
+        plan->panels.ends,    plan->panels.sources, plan->panels.sweeps, plan->marks};
     for (size_t k = 0; k < G_N_ELEMENTS(arrays); k++)
         g_free(arrays[k]);
     g_aligned_free(plan->panels.rows);
@@ -159,16 +160,24 @@ static void schedule_factorization(LuPlan *plan, int32_t *place_of_row) {
     schedule->waves[schedule->wave_count++] = ends;
 }
 
-/* Each cycle of length n is n − 1 exchanges. */
-static bool permutation_is_odd(const LuPlan *plan) {
-    g_autofree bool *seen = g_new0(bool, (size_t)plan->size + 1);
-    bool is_odd = false;
+/* Against the rows of each block in rising order, which is the same for every plan. Each cycle of length n is
+ * n − 1 exchanges. */
+static void mark_exchanges(LuPlan *plan, const Extracted *extracted) {
+    g_autofree int *next =
+                       g_memdup2(extracted->block_start, sizeof(int) * ((size_t)extracted->block_count + 1)),
+                   *block_of = g_new0(int, (size_t)plan->size + 1),
+                   *rank = g_new0(int, (size_t)plan->size + 1);
+    plan->marks = g_new0(PivotMarks, (size_t)plan->size + 1);
+    for (int pivot = 0, block = 0; pivot < plan->size; pivot++) {
+        block_of[pivot] = block;
+        block += plan->marks[pivot].ends_block = pivot + 1 == extracted->block_start[block + 1];
+    }
+    for (int row = 1; row < plan->vector_size && plan->size; row++)
+        if (plan->pivot_row[plan->pivot_of_row[row]] == row)
+            rank[plan->pivot_of_row[row]] = next[block_of[plan->pivot_of_row[row]]]++;
     for (int first = 0; first < plan->size; first++)
-        for (int pivot = first; !seen[pivot]; pivot = plan->pivot_of_row[plan->pivot_column[pivot]]) {
-            seen[pivot] = true;
-            is_odd ^= pivot != first;
-        }
-    return is_odd;
+        for (int pivot = rank[first]; !plan->marks[first].is_exchanged && pivot != first; pivot = rank[pivot])
+            plan->marks[pivot].is_exchanged = true;
 }
 
 void lu_plan_build(LuPlan *plan, const Extracted *extracted, const Pattern *pattern) {
@@ -188,7 +197,7 @@ void lu_plan_build(LuPlan *plan, const Extracted *extracted, const Pattern *patt
     plan->column = g_new0(double, rows);
     for (int pivot = 0; pivot < plan->size; pivot++)
         plan->pivot_of_row[plan->pivot_row[pivot]] = pivot;
-    plan->is_odd = permutation_is_odd(plan);
+    mark_exchanges(plan, extracted);
     order_solve(plan, extracted);
     for (int pivot = 0; pivot < plan->size; pivot++) {
         const int *start = &pattern->column_start[plan->pivot_column[pivot]];

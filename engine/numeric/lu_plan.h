@@ -68,10 +68,15 @@ typedef struct {
     double *rows; /* room for the panel in hand, by row, and otherwise zero */
 } Panels;
 
+typedef struct {
+    bool ends_block;   /* of the block-triangular form */
+    bool is_exchanged; /* its row, so that it changes the sign of the determinant */
+} PivotMarks;
+
 struct LuPlan {
     unsigned serial;
     int size, operation_count, vector_size;
-    bool is_odd; /* the permutation that takes the pivots' rows to their columns */
+    PivotMarks *marks; /* by pivot */
     Elimination *operations;
     PlanColumn *columns;
     int32_t *pivot_row, *pivot_column, *pivot_of_row;

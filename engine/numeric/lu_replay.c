@@ -68,13 +68,19 @@ void lu_solve_rows(const LuFactors *factors, Rows rows, const double *restrict r
     memset(column, 0, sizeof(double) * (size_t)factors->plan->vector_size);
 }
 
-int lu_sign(const LuFactors *factors) {
+uint64_t lu_signs(const LuFactors *factors) {
     if (!factors)
         return 0;
     const LuPlan *plan = factors->plan;
     const double *pivots = factors->values + plan->operation_count;
-    bool is_negative = plan->is_odd;
-    for (int k = 0; k < plan->size; k++)
-        is_negative ^= pivots[k] < 0;
-    return is_negative ? -1 : 1;
+    uint64_t hash = 1;
+    bool is_negative = false;
+    for (int k = 0; k < plan->size; k++) {
+        is_negative ^= (pivots[k] < 0) != plan->marks[k].is_exchanged;
+        if (plan->marks[k].ends_block) {
+            hash = 3 * hash + is_negative;
+            is_negative = false;
+        }
+    }
+    return hash;
 }

@@ -43,13 +43,17 @@ bool solver_iterate_events(Solver *solver, const Stage *stage) {
     Mna *mna = solver->mna;
     guint most_passes =
         SPARE_PASSES + PASSES_FOR_EACH_PART * (mna->network.switched->len + solver->hooks->guarded->len);
-    solver->is_unsettled = solver->has_met_sign[0] = solver->has_met_sign[1] = false;
+    solver->is_unsettled = solver->has_changed_signs = false;
+    uint64_t first_signs = 0;
     for (guint pass = 0;; pass++) {
         bool only_first = pass >= PASSES_OF_ALL_AT_ONCE;
         if (!(pass > 0 && solver_is_linear(solver) ? linear_solve(&solver->linear, stage)
                                                    : solver_solve(solver, stage)))
             return false;
-        solver->has_met_sign[solver_sign(solver) > 0] = true;
+        if (pass == 0)
+            first_signs = solver_signs(solver);
+        else
+            solver->has_changed_signs |= solver_signs(solver) != first_signs;
         solver->is_unsettled = pass == most_passes;
         if (solver->is_unsettled ||
             !(flip_broken(mna, stage->x, only_first) || hooks_relatch(solver->hooks, only_first)))

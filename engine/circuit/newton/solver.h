@@ -13,7 +13,7 @@ typedef struct {
     Newton newton;
     bool is_unsettled; /* the last event iteration found no modes that hold */
     bool may_fold;     /* the circuit has flows or controlled sources, and so may have an unstable branch */
-    bool has_met_sign[2]; /* negative and positive, in the last event iteration */
+    bool has_changed_signs; /* between the modes that the last event iteration tried */
 } Solver;
 
 Solver solver_new(const Hooks *hooks);
@@ -40,9 +40,9 @@ static inline const LuFactors *solver_factors(const Solver *solver) {
     return solver->newton.factored->is_valid ? &solver->newton.factored->factors : NULL;
 }
 
-/* Of their determinant. It is zero if there are none, or if the circuit cannot fold. */
-static inline int solver_sign(const Solver *solver) {
-    return solver->may_fold ? lu_sign(solver_factors(solver)) : 0;
+/* See lu_signs(). It is zero if there are none, or if the circuit cannot fold. */
+static inline uint64_t solver_signs(const Solver *solver) {
+    return solver->may_fold ? lu_signs(solver_factors(solver)) : 0;
 }
 
 /* Ends the run with an error about the Mna's culprit. Returns false. */

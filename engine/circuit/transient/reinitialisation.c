@@ -280,6 +280,11 @@ static bool answer_at_once(Reinitialiser *self, const Damping *damping) {
     return true;
 }
 
+/* So long a step would hold a latch on its unstable branch. */
+static bool has_passed_a_pole(const Solver *solver, const DampingRequest *request) {
+    return request->signs && (solver->has_changed_signs || solver_signs(solver) != request->signs);
+}
+
 static Damping find_damping(Reinitialiser *self, DampingMemory *memory, const DampingRequest *request) {
     const Mna *mna = self->mna;
     bool may_shrink = request->may_adapt;
@@ -296,8 +301,7 @@ static Damping find_damping(Reinitialiser *self, DampingMemory *memory, const Da
             /* A solution that has folded away is only found again further on. */
             may_shrink = false;
             damping.share *= 8;
-        } else if (can_shrink && request->sign && self->integrator->solver->has_met_sign[request->sign < 0]) {
-            /* So long a step would hold a latch on its unstable branch. */
+        } else if (can_shrink && has_passed_a_pole(self->integrator->solver, request)) {
             damping.may_grow = false;
             damping.share /= 16;
         } else if (can_shrink && ((memory->is_followed && damping.count > 2) ||

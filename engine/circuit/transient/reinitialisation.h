@@ -34,7 +34,7 @@ typedef struct {
     /* The event is a crossing that is only known from a parabola, and may lie a little ahead. So a part may
      * hear of it only at the end of steps that have really been taken. */
     bool is_foreseen;
-    int sign; /* of the determinant before the event, or zero */
+    uint64_t signs; /* of the matrix before the event, or zero */
 } DampingRequest;
 
 typedef struct {

@@ -142,13 +142,13 @@ static void weigh_error(const Stepping *stepping, Trial *trial, const double *er
  * unstable branch that the circuit would leave at once, as past the threshold of a Schmitt trigger. */
 static bool leaps_over_a_fold(const Stepping *stepping, const Trial *trial) {
     const double step = trial->attempt.length;
-    return trial->sign != stepping->state->sign && step > LEAST_AT_A_FOLD * shortest_step(stepping->mna) &&
+    return trial->signs != stepping->state->signs && step > LEAST_AT_A_FOLD * shortest_step(stepping->mna) &&
            step > stepping->stability.state->shortest_step;
 }
 
 void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
     weigh_error(stepping, trial, error);
-    trial->sign = solver_sign(stepping->integrator.solver);
+    trial->signs = solver_signs(stepping->integrator.solver);
     if (trial->attempt.error < SIGN_OF_A_KINK && leaps_over_a_fold(stepping, trial))
         trial->attempt.error = INFINITY;
 }
@@ -174,7 +174,7 @@ bool step_overreaches(const Stepping *stepping, const Trial *trial) {
 void step_accept(Stepping *stepping, Trial *trial) {
     StepControl *control = &stepping->state->control;
     step_control_accept(control, &trial->attempt);
-    stepping->state->sign = trial->sign;
+    stepping->state->signs = trial->signs;
     control->step = larger(control->step, stepping->stability.state->shortest_step);
     if (trial->is_corrected)
         return;
@@ -363,9 +363,9 @@ bool step_reinitialise(Stepping *stepping, double limit, bool may_adapt) {
         to_event = smaller(to_event, logic_next_event(stepping->mna->logic) - stepping->mna->state->time);
     if (!reinitialise(&stepping->reinitialiser, memory,
                       (DampingRequest){step_usual(stepping), stepping->stability.state->shortest_step, limit,
-                                       may_adapt, to_event, state->crossing_is_foreseen, state->sign}))
+                                       may_adapt, to_event, state->crossing_is_foreseen, state->signs}))
         return false;
-    state->sign = solver_sign(stepping->integrator.solver);
+    state->signs = solver_signs(stepping->integrator.solver);
     state->crossing_is_foreseen = false;
     state->last_step = 0;
     warn_of_zeno(stepping);

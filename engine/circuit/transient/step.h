@@ -22,7 +22,7 @@ typedef struct {
                              first */
     Zeno zeno;
     DampingMemory memory[EVENT_KINDS + 1]; /* by kind, and last for a jump of rates alone */
-    int sign;                              /* of the last step's determinant; see solver_sign() */
+    uint64_t signs;                        /* of the last step's matrix; see solver_signs() */
     bool crossing_is_foreseen;             /* see DampingRequest */
     uint64_t last_modes;                   /* during the last step */
 } StepState;
@@ -49,7 +49,7 @@ typedef struct {
     Attempt attempt;
     double share; /* of its length, that lies before its end */
     gyr_unknown worst;
-    int sign;
+    uint64_t signs;
     bool is_corrected;
 } Trial;
 
