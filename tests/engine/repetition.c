@@ -54,5 +54,5 @@ TEST(a_rectifier_that_has_been_periodic_follows_a_change_of_load) {
     for (size_t k = 0; k < G_N_ELEMENTS(names); k++)
         assert_relative(measured(usual, names[k]), measured(close, names[k]), 2e-4);
     const gyr_stats *stats = gyr_sim_stats(usual->sim);
-    ck_assert_uint_lt(stats->circuit_rejections, stats->circuit_steps / 12);
+    ck_assert_uint_lt(stats->circuit_rejections, stats->circuit_steps / 8);
 }

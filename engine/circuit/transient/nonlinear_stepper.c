@@ -7,6 +7,10 @@
 /* In steps: a point that lies further behind says nothing of a jump at the start of this one. */
 static const double FAR_BEHIND = 64;
 
+/* With no point behind, this share of a step's distance from a straight line counts as its error. A kink may
+ * hide before its middle, as where a MOSFET turns off within the edge of its gate. */
+static const double OF_A_BARE_CURVE = 0.25;
+
 /* Where a signal saturates, its parabola overshoots by up to this many times what its bending suggests. A
  * true peak has next to no bending, so it costs nothing. */
 static const double WORSE_AT_A_KNEE = 32;
@@ -72,7 +76,7 @@ static void add_bending_error(const NonlinearStepper *self, double step) {
     const double *estimate = stepping->integrator.estimate;
     double back = stepping->state->last_step < FAR_BEHIND * step ? -stepping->state->last_step / step : 0;
     Blend behind = blend_at(back);
-    double weight = back < 0 ? -0.04 / (back * (back - GYR_MIDDLE) * (back - 1)) : 0.02;
+    double weight = back < 0 ? -0.04 / (back * (back - GYR_MIDDLE) * (back - 1)) : OF_A_BARE_CURVE;
     for (int k = 1, count = stepping->mna->network.size; k < count; k++) {
         double miss = back < 0 ? stepping->last_start[k] - blend(behind, x->start[k], x->middle[k], x->end[k])
                                : x->middle[k] - x->start[k] - GYR_MIDDLE * (x->end[k] - x->start[k]);
