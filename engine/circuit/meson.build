@@ -26,6 +26,7 @@ engine_sources += files(
   'mna/unread.c',
   'mna/watched.c',
   'newton/continuation.c',
+  'newton/differentiation.c',
   'newton/linear.c',
   'newton/newton.c',
   'newton/poles.c',

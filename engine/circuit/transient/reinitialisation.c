@@ -1,6 +1,7 @@
 #include "circuit/transient/reinitialisation.h"
 
 #include "circuit/newton/continuation.h"
+#include "circuit/newton/differentiation.h"
 #include "integrate/step_control.h"
 
 /* What an event needed at the start of a run it may not later, so it is judged again this often. */
@@ -227,7 +228,9 @@ static bool reinitialise_smoothly(Reinitialiser *self, DampingMemory *memory, co
     mna->now.step = stage.elapsed;
     if (!solver_iterate_events(self->integrator->solver, &stage) ||
         mna->state->modes != memory->smooth_modes || moved_a_store(self, stage.x) ||
-        (memory->smooth_uses == USES_BEFORE_DOUBT - 1 && !has_kept_its_digits(self, stage)))
+        (memory->smooth_uses == USES_BEFORE_DOUBT - 1 &&
+         (differentiation_is_present(self->integrator->solver, stage.alpha, self->x + 1) ||
+          !has_kept_its_digits(self, stage))))
         return false;
     copy_vector(&mna->network, mna->x, stage.x);
     *self->lead = stage.elapsed;
