@@ -81,7 +81,7 @@ TEST(currents_that_are_only_written_are_right_and_cost_few_steps) {
     request.waveforms = true;
     const Result *written = run_request(request);
     ck_assert_double_lt((double)gyr_sim_stats(written->sim)->circuit_steps,
-                        1.25 * (double)gyr_sim_stats(plain->sim)->circuit_steps);
+                        1.5 * (double)gyr_sim_stats(plain->sim)->circuit_steps);
     ck_assert_uint_eq(written->rows->len, 201 * written->column_count);
     const double turn = 2 * G_PI * 1e8, peak = 1e-12 * turn;
     for (size_t k = 1; k < 201; k++) {

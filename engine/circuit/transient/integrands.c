@@ -7,7 +7,7 @@ Integrands integrands_new(const Mna *mna) {
     const Setting *setting = mna->half->setting;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(Integrand));
     EACH (const Signal, signal, mna->half->model->logged[CIRCUIT_TRACK]) {
-        const Integrand own = {network_unknown_of(&mna->network, signal),
+        const Integrand own = {network_unknown_of(&mna->network, signal), signal->detail == DETAIL_MEAN,
                                smaller(setting->shortest_window / REMEMBERED_STEPS,
                                        signal->row_count ? setting->world.output_step : INFINITY)};
         if (own.unknown && signal->detail != DETAIL_NONE)

@@ -7,6 +7,7 @@
 
 typedef struct {
     gyr_unknown unknown;
+    bool is_only_summed;           /* no measurement needs more than its mean */
     double longest_span;           /* s: a step that is no shorter gets the usual tolerance */
     double usual_area, usual_step; /* of one step, as fading means */
     double spare; /* the error that the next step may make in the integral, however short it is */

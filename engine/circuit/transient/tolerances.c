@@ -20,6 +20,9 @@ static const double MOST_OF_SUPPLY = 10, LEAST_CEILING = 1e7;
 static const double MOST_OF_SIZE = 8;
 /* Currents are differences of voltages, so they carry this much noise for each volt. */
 static const double NOISE_SIEMENS = 1e-10;
+/* By which the error of a current that is only written counts for less in a short step, so that a row beside
+ * a jump may be 3 % off; and the share of the output step under which it counts for less again. */
+static const double LENIENCE_IN_ROWS = 32, RARE_IN_ROWS = 1.0 / 16;
 /* What an envelope keeps in a step. It outlasts a zero crossing, and where it is watched it follows a
  * ring-down. For a signal that is read at single instants it fades as fast as a decay that the steps resolve.
  * For one that is averaged, a surge excuses no error in the next period, nor a spike any in its tail. */
@@ -112,11 +115,13 @@ double tolerances_current_floor(const Tolerances *tolerances, gyr_unknown k) {
            LEAST_OF_LARGEST * group->largest[GYR_CURRENT];
 }
 
-/* A current that is only written need not show what is faster than its rows, such as each jump of a
- * transistor's capacitance. With no more error than this, it lets a step as long as theirs pass. */
-static double most_error_in_rows(const Tolerances *tolerances, double step) {
+/* A current that is only written need not show all that is faster than its rows, such as each jump of a
+ * transistor's capacitance. So in a step that is shorter than theirs its error counts for less, and less
+ * again once a row is unlikely to fall in it. */
+static double error_in_rows(const Tolerances *tolerances, double step, double error) {
     const double rows = step / tolerances->mna->half->setting->world.output_step;
-    return rows * rows * rows;
+    return smaller(error,
+                   larger(rows * rows * rows, error / LENIENCE_IN_ROWS * smaller(rows / RARE_IN_ROWS, 1)));
 }
 
 double tolerances_weigh(const Tolerances *tolerances, double step, const double *error, const double *noise,
@@ -131,8 +136,8 @@ double tolerances_weigh(const Tolerances *tolerances, double step, const double 
         double with_end = tolerances->groups[tolerances->group_of[k]].share *
                           size_of(larger(tolerances->high[k], x[k]), smaller(tolerances->low[k], x[k]));
         size /= larger(tolerances->tolerance[k], with_end);
-        if (tolerances->currents.is_written[k] && size > most_error_in_rows(tolerances, step))
-            size = most_error_in_rows(tolerances, step);
+        if (tolerances->currents.is_written[k] && !isnan(size))
+            size = error_in_rows(tolerances, step, size);
         if (size <= largest)
             continue;
         *worst = k;
@@ -165,13 +170,15 @@ void tolerances_note_decay(Tolerances *tolerances, const Integrator *integrator)
 void tolerances_drop_false_impulses(const Tolerances *tolerances, double *mean, const double *last,
                                     double duration) {
     const Integrands *integrands = &tolerances->integrands;
+    const Options *options = tolerances->mna->half->options;
     for (const Integrand *own = integrands->items; own < integrands->items + integrands->count; own++) {
         const gyr_unknown k = own->unknown;
+        const Group *group = &tolerances->groups[tolerances->group_of[k]];
         const double floor = tolerances->mna->network.kind[k] == GYR_CURRENT
-                                 ? tolerances_current_floor(tolerances, k)
-                                 : tolerances->mna->half->options->vntol;
-        if (fabs(mean[k] - last[k]) * duration <=
-            tolerances->groups[tolerances->group_of[k]].share * own->usual_area + floor * own->usual_step)
+                                 ? options->abstol + NOISE_SIEMENS * group->largest[GYR_VOLTAGE]
+                                 : options->vntol;
+        if (!own->is_only_summed &&
+            fabs(mean[k] - last[k]) * duration <= group->share * own->usual_area + floor * own->usual_step)
             mean[k] = last[k];
     }
 }
