@@ -11,12 +11,11 @@ static const double LONGEST_DWELL = 0.01;
 /* A real cascade of events, as when a bridge commutates, is shorter than this. */
 enum { EVENTS_BEFORE_DWELLING = 16 };
 enum { LASTING = 2000, ENDLESS = 200000 };
-/* Each stall doubles the step, from 2⁴ to 2²⁰ times the shortest. */
-enum { FIRST_DOUBLINGS = 4, MOST_DOUBLINGS = 20, MOST_STALLS = 1000 };
+/* Each stall doubles the step, from 2⁴ to 2³⁰ times the shortest. */
+enum { FIRST_DOUBLINGS = 4, MOST_DOUBLINGS = 30, MOST_STALLS = 100 };
 
 void zeno_note_step(Zeno *zeno, double kept, double dwell) {
     zeno->count = kept < AT_ONCE * dwell ? zeno->count + 1 : zeno->count / 2;
-    zeno->stalls = 0;
 }
 
 double zeno_dwell(const Zeno *zeno, double dwell) {

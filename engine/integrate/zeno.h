@@ -7,7 +7,8 @@
 
 typedef struct {
     int count;  /* of events that came at once; each step that gets somewhere halves it */
-    int stalls; /* how often the step has shrunk to nothing since the last one was accepted */
+    int stalls; /* how often the step has shrunk to nothing since it last grew well again; its owner clears
+                   this */
 } Zeno;
 
 static inline void zeno_note_event(Zeno *zeno) {

@@ -309,13 +309,21 @@ static bool update_is_rounding(const Newton *newton, const Stage *stage) {
 }
 
 /* A junction between two nodes at a high voltage can be far off, though both are within their tolerances. */
-bool newton_has_settled(const Newton *newton) {
+static bool controls_have_settled(const Newton *newton) {
     const Mna *mna = newton->mna;
     for (int k = 0, count = mna->flows.control_count; k < count; k++)
         if (fabs(newton->moved[k]) > SETTLED_SHARE * fabs(newton->actual[k]) + newton->settled_voltage &&
             mna->flows.ends[k].plus && mna->flows.ends[k].minus)
             return false;
     return true;
+}
+
+static bool has_moved_a_voltage(const Newton *newton) {
+    const Network *network = &newton->mna->network;
+    for (int k = 1; k < network->size; k++)
+        if (network->kind[k] == GYR_VOLTAGE && fabs(newton->update[k]) > newton->mna->half->options->vntol)
+            return true;
+    return false;
 }
 
 /* The charges follow their Jacobian from where they were evaluated. */
@@ -360,6 +368,7 @@ bool newton_solve(Newton *newton, const Stage *stage) {
     const bool is_controlled = stage->accuracy != NULL;
     double last_update = INFINITY;
     bool has_stalled = false, is_converging = false;
+    newton->has_wandered = false;
     begin(newton, stage);
     for (int pass = 0; pass < stage->most_passes || is_converging; pass++) {
         newton->mna->half->stats->newton_passes++;
@@ -385,12 +394,14 @@ bool newton_solve(Newton *newton, const Stage *stage) {
         has_stalled = keeps_factors && update > LARGEST_DRIFT * last_update + TINY_UPDATE;
         is_converging = is_controlled && update < STEADY_GAIN * last_update;
         last_update = update;
+        newton->has_wandered |=
+            !is_controlled && 2 * pass > stage->most_passes && has_moved_a_voltage(newton);
         bool is_near = pass > 0 && !found.is_limited && !found.is_far,
              is_small = is_near && is_controlled ? update <= SMALL_UPDATE && !has_stalled
                                                  : update_is_rounding(newton, stage);
         if (((is_small && !found.is_limited) ||
              (is_near && !found.is_open && (!is_controlled || pass > PASS_OF_DOUBT))) &&
-            newton_has_settled(newton)) {
+            controls_have_settled(newton)) {
             finish(newton, stage);
             return true;
         }

@@ -39,6 +39,9 @@ typedef struct {
     Factored *factored; /* the one in use, among the `cache` */
     Factored *cache;
     bool is_nearly_linear; /* one pass solved the last stage */
+    /* In a stage without error control: its later passes still moved some voltage. A failure without that is
+     * due to rounding. */
+    bool has_wandered;
     unsigned factor_count;
 
     struct NewtonFlow *flow; /* by flow */
@@ -52,8 +55,5 @@ Newton newton_new(Mna *mna);
 
 /* It takes the inputs as they are in `u`. After a failure the Mna's culprit is the part that held it up. */
 bool newton_solve(Newton *newton, const Stage *stage);
-
-/* Whether the last update has hardly moved the controls. If it has failed even so, rounding was the cause. */
-bool newton_has_settled(const Newton *newton);
 
 void newton_forget(Newton *newton);

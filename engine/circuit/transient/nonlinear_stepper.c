@@ -120,7 +120,7 @@ static bool step(Stepper *stepper, const double breakpoint) {
     NonlinearStepper *self = (NonlinearStepper *)stepper;
     Stepping *stepping = stepper->stepping;
     WarmStart *warm_start = is_large(self) ? NULL : self->warm_start;
-    double longest = step_longest(stepping), limit = breakpoint, last_error = INFINITY, feature = NAN,
+    double longest = step_longest(stepping), limit = breakpoint, last_error = INFINITY,
            beyond_peak = INFINITY;
     for (bool is_retry = false;; is_retry = true) {
         Trial trial = plan(self, warm_start, limit, longest, is_retry);
@@ -128,10 +128,8 @@ static bool step(Stepper *stepper, const double breakpoint) {
         hooks_pre_step(stepping->hooks, attempt->length, is_retry);
         bool is_solved = solve(
             self, &trial, warm_start && !is_retry ? warm_start_guess(warm_start, attempt->length) : NULL);
-        if (is_solved && step_meets_a_feature(stepping, &trial, &limit)) {
-            feature = limit;
+        if (is_solved && step_meets_a_feature(stepping, &trial, &limit))
             continue;
-        }
         if (is_solved)
             estimate(self, &trial);
         if (step_may_be_accepted(attempt, last_error)) {
@@ -140,8 +138,7 @@ static bool step(Stepper *stepper, const double breakpoint) {
             step_accept(stepping, &trial);
             remember(self, warm_start, attempt, breakpoint);
             bool ok = step_commit(stepping, &trial);
-            if (stepping->mna->state->time == feature)
-                step_note_feature(stepping, attempt);
+            step_note_feature(stepping, attempt);
             return ok;
         }
         if (warm_start)

@@ -101,14 +101,19 @@ static bool has_come_to_rest(const Reinitialiser *self, const double *before, co
     return true;
 }
 
+/* For a stage that has failed. */
+static bool pass_fold(const Reinitialiser *self, const Stage *stage) {
+    Solver *solver = self->integrator->solver;
+    return self->mna->flows.count && solver->newton.has_wandered &&
+           continuation_pass_fold(solver, *stage, self->mean);
+}
+
 /* Returns how many damping steps it took, or zero if one failed. */
 static int damp(Reinitialiser *self, double step, bool *at_rest) {
     const Mna *mna = self->mna;
     Solver *solver = self->integrator->solver;
     Stage stage = first_stage(self, step);
-    if (!solver_iterate_events(solver, &stage) &&
-        !(mna->flows.count && !newton_has_settled(&solver->newton) &&
-          continuation_pass_fold(solver, stage, self->mean)))
+    if (!solver_iterate_events(solver, &stage) && !pass_fold(self, &stage))
         return 0;
     for (int count = 1;; count++) {
         const double *from = self->x[count - 1];
@@ -128,7 +133,7 @@ static int damp(Reinitialiser *self, double step, bool *at_rest) {
                         .charge = self->charge,
                         .rate = self->rate,
                         .most_passes = MOST_PASSES};
-        if (!solver_solve(solver, &stage))
+        if (!solver_solve(solver, &stage) && !pass_fold(self, &stage))
             return 0;
     }
 }
@@ -221,7 +226,7 @@ static bool has_kept_its_digits(const Reinitialiser *self, Stage stage) {
  * false, with only modes changed, unless this event turns out the same. */
 static bool reinitialise_smoothly(Reinitialiser *self, DampingMemory *memory, const DampingRequest *request) {
     Mna *mna = self->mna;
-    if (memory->smooth_uses-- <= 0 || mna->state->has_pending || self->zeno->count ||
+    if (memory->smooth_uses-- <= 0 || mna->state->has_pending || self->zeno->count || self->zeno->stalls ||
         (request->is_foreseen && hooks_have_guards(self->commit->hooks)))
         return false;
     Stage stage = first_stage(self, damping_step(self, SMOOTH_SHARE * mna->half->options->reltol, request));
@@ -283,9 +288,24 @@ static bool answer_at_once(Reinitialiser *self, const Damping *damping) {
     return true;
 }
 
-/* So long a step would hold a latch on its unstable branch. */
 static bool has_passed_a_pole(const Solver *solver, const DampingRequest *request) {
     return request->signs && (solver->has_changed_signs || solver_signs(solver) != request->signs);
+}
+
+/* A damping step that passes a pole would hold a latch on its unstable branch, so a shorter one is sought.
+ * Where the latch has no capacitance there is none, and the steps are left as they were. */
+static void let_latches_snap(Reinitialiser *self, Damping *damping, const DampingRequest *request) {
+    const double shortest = larger(shortest_step(self->mna), request->shortest), planned = damping->step;
+    bool at_rest = false;
+    while (damping->count && has_passed_a_pole(self->integrator->solver, request) &&
+           damping->step / 16 >= shortest) {
+        hooks_pre_step(self->commit->hooks, damping->step /= 16, true);
+        damping->count = damp(self, damping->step, &at_rest);
+    }
+    if (damping->step == planned || (damping->count && !has_passed_a_pole(self->integrator->solver, request)))
+        return;
+    hooks_pre_step(self->commit->hooks, damping->step = planned, true);
+    damping->count = damp(self, planned, &at_rest);
 }
 
 static Damping find_damping(Reinitialiser *self, DampingMemory *memory, const DampingRequest *request) {
@@ -304,9 +324,6 @@ static Damping find_damping(Reinitialiser *self, DampingMemory *memory, const Da
             /* A solution that has folded away is only found again further on. */
             may_shrink = false;
             damping.share *= 8;
-        } else if (can_shrink && has_passed_a_pole(self->integrator->solver, request)) {
-            damping.may_grow = false;
-            damping.share /= 16;
         } else if (can_shrink && ((memory->is_followed && damping.count > 2) ||
                                   swallowed_a_transient(self, damping.step, self->x[damping.count - 1]))) {
             memory->is_followed = true;
@@ -321,6 +338,8 @@ static Damping find_damping(Reinitialiser *self, DampingMemory *memory, const Da
             break;
         }
     }
+    if (request->may_adapt)
+        let_latches_snap(self, &damping, request);
     return damping;
 }
 

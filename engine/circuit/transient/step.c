@@ -17,6 +17,14 @@ static const double STRAIGHT = 1e-12;
 static const double FARTHEST_ON_A_PARABOLA = 2;
 /* In shortest steps. A fold that remains at this length has no capacitance, and no step resolves it. */
 static const double LEAST_AT_A_FOLD = 1e3;
+/* Finding the rounding costs about half a step. */
+enum { STEPS_BETWEEN_DOUBTS = 64 };
+/* Of the step after a stall. Near a fold Newton's method finds what only looks like a solution, so a shorter
+ * step is no sign that the fold is passed. */
+static const double RECOVERY = 16;
+/* In tolerances. After a step with less error the solution hardly moves, so a failure is no sign of an
+ * oscillation. */
+static const double STANDING_STILL = 1e-4;
 /* The usual step fades by this much a step. */
 static const double FADING = 0.97;
 
@@ -115,27 +123,34 @@ bool step_meets_a_feature(const Stepping *stepping, const Trial *trial, double *
     bool has_arrived = trial->attempt.is_retry && at > AT_THE_END * trial->share;
     if (at >= trial->share || has_arrived || length < 4 * shortest_step(stepping->mna))
         return false;
-    *limit = stepping->mna->state->time + larger(length, EARLIEST_CUT * trial->share * trial->attempt.length);
+    *limit = stepping->state->feature =
+        stepping->mna->state->time + larger(length, EARLIEST_CUT * trial->share * trial->attempt.length);
     return true;
 }
 
 void step_note_feature(Stepping *stepping, const Attempt *attempt) {
+    if (fabs(stepping->mna->state->time - stepping->state->feature) > FEATURE_SHARE * attempt->length)
+        return;
     stepping->state->control.step = attempt->wanted;
     stepping->state->next_crossing = attempt->end + FEATURE_SHARE * attempt->wanted;
     mna_announce(stepping->mna, JUMP_OF_RATES, 0);
 }
 
-/* What rounding explains is no error of the step. That is worked out only when it may matter. */
+/* What rounding explains is no error of the step. That is worked out only when it may matter: for a step that
+ * would be rejected, and now and then for one that noise may be keeping short. */
 static void weigh_error(const Stepping *stepping, Trial *trial, const double *error) {
     const Integrator *integrator = &stepping->integrator;
     trial->attempt.error = tolerances_weigh(&stepping->tolerances, trial->attempt.length, error, NULL,
                                             integrator->x.end, &trial->worst);
-    if (trial->attempt.error <= 1 || isinf(trial->attempt.error))
+    if ((trial->attempt.error <= 1 && (stepping->state->steps_in_a_row + 1) % STEPS_BETWEEN_DOUBTS) ||
+        isinf(trial->attempt.error))
         return;
     rounding_estimate(&stepping->rounding, solver_factors(integrator->solver),
                       step_alpha(trial->attempt.length), integrator->x.end, integrator->rate);
     trial->attempt.error = tolerances_weigh(&stepping->tolerances, trial->attempt.length, error,
                                             stepping->rounding.noise, integrator->x.end, &trial->worst);
+    const double noise = stepping->rounding.noise[trial->worst];
+    trial->is_noisy = noise * trial->attempt.error > fabs(error[trial->worst]) - noise;
 }
 
 /* The determinant of G + α·C changes its sign where a real pole passes α. An L-stable step then follows an
@@ -175,6 +190,7 @@ void step_accept(Stepping *stepping, Trial *trial) {
     StepControl *control = &stepping->state->control;
     step_control_accept(control, &trial->attempt);
     stepping->state->signs = trial->signs;
+    stepping->state->last_error = trial->attempt.error;
     control->step = larger(control->step, stepping->stability.state->shortest_step);
     if (trial->is_corrected)
         return;
@@ -254,6 +270,8 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
             "the solution grows without bound; look for a negative value or for positive feedback");
     if (!is_crossed)
         *stepping->reinitialiser.lead = 0;
+    state->zeno.stalls = step > RECOVERY * state->stall_step ? 0 : state->zeno.stalls;
+    state->steps_in_a_row = state->last_step > 0 ? state->steps_in_a_row + 1 : 0;
     state->last_step = step;
     state->last_modes = mna->state->modes;
     if (stepping->last_start) {
@@ -286,12 +304,19 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
     return report_ok(mna->half->report);
 }
 
+/* Whether a rejected attempt is so short that a shorter one would only drown its error in rounding, as at a
+ * kink in a voltage whose derivative is measured. */
+static bool meets_the_noise(const Stepping *stepping, const Trial *trial) {
+    return isfinite(trial->attempt.error) &&
+           trial->attempt.length < DAMPING_SHARE * stepping->state->usual_step && trial->is_noisy;
+}
+
 bool step_reject(Stepping *stepping, const Trial *trial) {
     Mna *mna = stepping->mna;
     StepState *state = stepping->state;
     mna->half->stats->circuit_rejections++;
     mna_blame(mna, trial->worst);
-    if (isinf(trial->attempt.error))
+    if (isinf(trial->attempt.error) && !state->zeno.stalls && state->last_error > STANDING_STILL)
         stability_note_fold(&stepping->stability);
     /* Parts limit their controls from the last ones, which must not be those of a failed attempt. */
     flows_start_from(&mna->flows, mna->x);
@@ -301,13 +326,16 @@ bool step_reject(Stepping *stepping, const Trial *trial) {
         mna_announce(mna, JUMP_OF_RATES, 0);
         return false;
     }
-    if (!report_ok(mna->half->report) || state->control.step >= shortest_step(mna))
+    const bool is_noisy = meets_the_noise(stepping, trial);
+    if (!report_ok(mna->half->report) || (state->control.step >= shortest_step(mna) && !is_noisy))
         return report_ok(mna->half->report);
     /* A jump that no guard announces shrinks the step without end. Backward Euler crosses it. In so short a
      * step, the little by which the charges differ from the solution's would show as a spike of current. */
     mna->state->charges_moved = true;
     mna_announce(mna, JUMP_OF_RATES, 0);
-    state->control.step = zeno_stall(&state->zeno, shortest_step(mna));
+    state->control.step = state->stall_step = zeno_stall(&state->zeno, shortest_step(mna));
+    if (is_noisy && state->stall_step > 0)
+        state->control.step = state->stall_step = larger(state->stall_step, trial->attempt.length);
     if (state->control.step == 0)
         solver_complain(stepping->integrator.solver,
                         "the step has shrunk to nothing; add a little capacitance or series resistance near "
@@ -333,9 +361,11 @@ int step_event_kind(const Stepping *stepping) {
 
 double step_usual(const Stepping *stepping) {
     const StepState *state = stepping->state;
-    return smaller(
-        stepping->mna->flows.count ? state->control.step : larger(state->control.step, state->usual_step),
-        smaller(step_limit(stepping) / (8 * LONGEST_STEP), stability_longest_step(&stepping->stability)));
+    return smaller(stepping->mna->flows.count ? state->control.step
+                                              : larger(state->control.step, state->usual_step),
+                   smaller(smaller(step_limit(stepping) / (8 * LONGEST_STEP),
+                                   inputs_outlook(&stepping->mna->inputs)->max_step),
+                           stability_longest_step(&stepping->stability)));
 }
 
 static void warn_of_zeno(Stepping *stepping) {
@@ -361,11 +391,14 @@ bool step_reinitialise(Stepping *stepping, double limit, bool may_adapt) {
                smaller(to_crossing > 0 ? to_crossing : INFINITY, formulas_time_to_jump(&stepping->formulas));
     if (stepping->mna->logic)
         to_event = smaller(to_event, logic_next_event(stepping->mna->logic) - stepping->mna->state->time);
+    const double shortest =
+        larger(stepping->stability.state->shortest_step, state->zeno.stalls ? state->stall_step : 0);
     if (!reinitialise(&stepping->reinitialiser, memory,
-                      (DampingRequest){step_usual(stepping), stepping->stability.state->shortest_step, limit,
-                                       may_adapt, to_event, state->crossing_is_foreseen, state->signs}))
+                      (DampingRequest){step_usual(stepping), shortest, limit, may_adapt, to_event,
+                                       state->crossing_is_foreseen, state->signs}))
         return false;
-    state->signs = solver_signs(stepping->integrator.solver);
+    if (!stepping->integrator.solver->is_unsettled)
+        state->signs = solver_signs(stepping->integrator.solver);
     state->crossing_is_foreseen = false;
     state->last_step = 0;
     warn_of_zeno(stepping);

@@ -20,6 +20,10 @@ typedef struct {
     double last_step;     /* zero after a re-initialisation */
     double next_crossing; /* when the last step would have crossed a second guard, had it not been cut at the
                              first */
+    unsigned steps_in_a_row; /* since a re-initialisation */
+    double last_error;       /* of the last step */
+    double feature;          /* when the last one that was met lies, which a later step may reach */
+    double stall_step;       /* with which it went on when the step last shrank to nothing */
     Zeno zeno;
     DampingMemory memory[EVENT_KINDS + 1]; /* by kind, and last for a jump of rates alone */
     uint64_t signs;                        /* of the last step's matrix; see solver_signs() */
@@ -51,6 +55,7 @@ typedef struct {
     gyr_unknown worst;
     uint64_t signs;
     bool is_corrected;
+    bool is_noisy; /* rounding alone passes the tolerance of `worst` */
 } Trial;
 
 Stepping *stepping_new(Solver *solver);
@@ -74,7 +79,7 @@ bool step_solve(Stepping *stepping, const Trial *trial, const Accuracy *accuracy
  * new one. */
 bool step_meets_a_feature(const Stepping *stepping, const Trial *trial, double *limit);
 
-/* After a step that ended at such a feature. The rates may jump there. */
+/* After each step. If it has ended at such a feature, the rates may jump there. */
 void step_note_feature(Stepping *stepping, const Attempt *attempt);
 
 /* Sets the attempt's error from an estimate of it by unknown. It is infinite if the step leaps over a fold.
