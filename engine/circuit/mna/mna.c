@@ -251,16 +251,7 @@ void mna_take_charges(Mna *mna) {
     flows_take_charges(&mna->flows, mna->x);
 }
 
-static void add_controlled_sources(const Network *network, double times, double *g) {
-    EACH (Part, part, network->parts) {
-        const Stamp *stamp = stamp_of(part, part->api.mode);
-        for (int k = 0; k < stamp->term_count; k++)
-            if (network_is_a_gain(network, part, &stamp->terms[k]))
-                add_to_block(g, stamp->terms[k].place, times * stamp->terms[k].value);
-    }
-}
-
-void mna_linearise(Mna *mna, double gain, double *g, double *c) {
+void mna_linearise(Mna *mna, double flow_gain, double *g, double *c) {
     const Equations *equations = &mna->equations;
     const double *values = mna_configuration(mna)->values;
     memcpy(g, values, sizeof(double) * (size_t)equations->pattern.count);
@@ -268,11 +259,9 @@ void mna_linearise(Mna *mna, double gain, double *g, double *c) {
     EACH_ITEM (const FlowPlace, place, equations->flow_places) {
         const JacobianEntry *entry = &mna->flows.entries[place->entry];
         double multiplier = mna->flows.flow[entry->flow].multiplier;
-        g[place->place] += place->sign * gain * multiplier * *entry->conductance;
+        g[place->place] += place->sign * flow_gain * multiplier * *entry->conductance;
         c[place->place] += place->sign * multiplier * *entry->capacitance;
     }
-    if (gain != 1)
-        add_controlled_sources(&mna->network, gain - 1, g);
 }
 
 void mna_clear_pending(Mna *mna) {

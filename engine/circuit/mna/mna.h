@@ -155,9 +155,9 @@ static inline void mna_look_with_inputs(Mna *mna, double elapsed, const double *
 /* Makes the flows' charges those of the state's solution. */
 void mna_take_charges(Mna *mna);
 
-/* G and C with the flows as they were last evaluated, by entry of the pattern. The flows' conductances and
- * the gains of controlled sources count `gain` times. */
-void mna_linearise(Mna *mna, double gain, double *g, double *c);
+/* G and C with the flows as they were last evaluated, by entry of the pattern. The flows' conductances count
+ * `flow_gain` times. */
+void mna_linearise(Mna *mna, double flow_gain, double *g, double *c);
 
 void mna_clear_pending(Mna *mna);
 

@@ -46,7 +46,31 @@ PoleSearch *pole_search_new(Mna *mna) {
     return search;
 }
 
-bool pole_search_linearise(PoleSearch *search, double gain) {
+static void add_controlled_sources(const Network *network, double times, double *g) {
+    EACH (Part, part, network->parts) {
+        const Stamp *stamp = stamp_of(part, part->api.mode);
+        for (int k = 0; k < stamp->term_count; k++)
+            if (network_is_a_gain(network, part, &stamp->terms[k]))
+                add_to_block(g, stamp->terms[k].place, times * stamp->terms[k].value);
+    }
+}
+
+static void clamp(const Mna *mna, Pair ends, double siemens, double *g) {
+    const gyr_unknown nodes[] = {ends.plus, ends.minus};
+    for (size_t k = 0; k < G_N_ELEMENTS(nodes); k++)
+        if (mna->network.kind[nodes[k]] == GYR_VOLTAGE)
+            g[mna->equations.diagonal[nodes[k]]] += siemens;
+}
+
+static void add_clamps(const Mna *mna, double siemens, double *g) {
+    for (int k = 0; k < mna->flows.count; k++)
+        clamp(mna, mna->flows.flow[k].rows, siemens, g);
+    EACH (const Part, part, mna->network.switched)
+        EACH_TERM (term, part)
+            clamp(mna, term->rows, siemens, g);
+}
+
+bool pole_search_linearise(PoleSearch *search, Alteration alteration) {
     Mna *mna = search->mna;
     const Equations *equations = &mna->equations;
     mna_configuration(mna);
@@ -55,7 +79,9 @@ bool pole_search_linearise(PoleSearch *search, double gain) {
         search->c = NEW(equations->arena, double, equations->pattern.count + 1);
         search->lu = NULL;
     }
-    mna_linearise(mna, gain, search->g, search->c);
+    mna_linearise(mna, alteration.flow_gain, search->g, search->c);
+    add_controlled_sources(&mna->network, alteration.source_gain - 1, search->g);
+    add_clamps(mna, alteration.clamps, search->g);
     if (is_passive(search, search->g) && is_passive(search, search->c))
         return false;
     if (!search->lu) {

@@ -14,9 +14,16 @@ typedef struct PoleSearch PoleSearch;
 
 PoleSearch *pole_search_new(Mna *mna);
 
-/* Takes in the circuit as it now is, with its gains counted `gain` times, as by mna_linearise(). Returns
- * false if it is passive, and so has no such pole. */
-bool pole_search_linearise(PoleSearch *search, double gain);
+/* A change to the circuit, which shows what a pole depends on. */
+typedef struct {
+    double flow_gain, source_gain; /* on the flows' conductances, and on the gains of controlled sources */
+    double clamps;                 /* S, to ground from each node of a flow or of a part that has modes */
+} Alteration;
+
+#define UNALTERED ((Alteration){1, 1, 0})
+
+/* Takes in the circuit as it now is. Returns false if it is passive, and so has no such pole. */
+bool pole_search_linearise(PoleSearch *search, Alteration alteration);
 
 /* The fastest-growing pole whose size is within a decade of α, or 0. */
 double complex pole_search_near(PoleSearch *search, double alpha);

@@ -34,24 +34,27 @@ static gyr_unknown largest_in(const Mna *mna, const double *mode) {
     return largest;
 }
 
-/* By what factor the pole's growth changes when the amplifiers are `gain` times as strong; zero if it is
+/* By what factor the pole's growth changes with an alteration; zero if it is
  * gone. The search is left as it was found, at α. */
-static double growth_with_gain(PoleSearch *search, double complex pole, double alpha, double gain) {
+static double growth_with(PoleSearch *search, double complex pole, double alpha, Alteration alteration) {
     /* Not on the pole itself, where the matrix would be singular. */
     const double near = 0.7 * cabs(pole);
-    double complex moved = pole_search_linearise(search, gain) ? pole_search_near(search, near) : 0;
-    pole_search_linearise(search, 1);
+    double complex moved = pole_search_linearise(search, alteration) ? pole_search_near(search, near) : 0;
+    pole_search_linearise(search, UNALTERED);
     pole_search_near(search, alpha);
     return creal(moved) / creal(pole);
 }
 
 /* A latch's real pole rises from zero with its amplifiers' gain. One that falls from infinity instead
- * belongs to a loop whose gain never rolls off, which only a model can have. */
+ * belongs to a loop whose gain never rolls off, which only a model can have. So does one that no nonlinear
+ * part could ever bound. */
 static bool is_only_on_paper(PoleSearch *search, double complex pole, double alpha) {
     static const double UNMOVED = 0.01;
-    if (fabs(growth_with_gain(search, pole, alpha, 0.5) - 1) <= UNMOVED)
+    static const double FIRM_CLAMP = 1e6;
+    if (fabs(growth_with(search, pole, alpha, (Alteration){0.5, 0.5}) - 1) <= UNMOVED ||
+        fabs(growth_with(search, pole, alpha, (Alteration){0.5, 1, FIRM_CLAMP}) - 1) <= UNMOVED)
         return true;
-    const double stronger = growth_with_gain(search, pole, alpha, 2);
+    const double stronger = growth_with(search, pole, alpha, (Alteration){2, 2});
     return fabs(cimag(pole)) < UNMOVED * creal(pole) && stronger > 0 && stronger < 1 - UNMOVED;
 }
 
@@ -93,7 +96,7 @@ void stability_search(Stability *stability, double step) {
     PoleSearch *search = stability->search;
     /* What grows from the initial conditions of a linear circuit is what the user asked to see. */
     if (time < stability->state->until || (!is_nonlinear && mna->half->setting->uic) ||
-        !pole_search_linearise(search, 1))
+        !pole_search_linearise(search, UNALTERED))
         return;
     const double fastest = (isinf(step) ? FASTEST : TOO_FAST) / scale;
     double growth = 0, found_at = 0;
