@@ -1,5 +1,7 @@
 #include "circuit/newton/rounding.h"
 
+#include "circuit/newton/differentiation.h"
+
 /* The rows' errors have unknown signs, so this many patterns are tried. With one, two large terms could
  * cancel. */
 enum { PATTERNS = 2 };
@@ -14,7 +16,7 @@ Rounding rounding_new(Mna *mna) {
                       network_new_vector(network, arena), network_new_vector(network, arena)};
 }
 
-static void sum_sizes(const Rounding *rounding, double alpha, const double *x, const double *rate) {
+static void sum_sizes(const Rounding *rounding, double alpha, const double *x) {
     Mna *mna = rounding->mna;
     const Flows *flows = &mna->flows;
     const Entries g = mna->equations.g;
@@ -23,9 +25,6 @@ static void sum_sizes(const Rounding *rounding, double alpha, const double *x, c
     clear_vector(&mna->network, size);
     for (const struct Entry *entry = g.entries; entry < g.entries + g.count; entry++)
         size[entry->row] += fabs(values[entry->place] * x[entry->column]);
-    /* The time is rounded too, and a charge that follows a source with it. */
-    EACH_ROW (k, mna->equations.charged)
-        size[k] += alpha * mna->state->time * fabs(rate[k]);
     for (const Flow *flow = flows->flow; flow && flow < flows->flow + flows->count; flow++) {
         double own = fabs(flow->values->current) + alpha * fabs(flow->values->charge);
         for (const JacobianEntry *entry = flows->entries + flow->first_entry;
@@ -39,16 +38,23 @@ static void sum_sizes(const Rounding *rounding, double alpha, const double *x, c
     }
 }
 
-void rounding_estimate(const Rounding *rounding, const LuFactors *factors, double alpha, const double *x,
+void rounding_estimate(const Rounding *rounding, const Solver *solver, double alpha, const double *x,
                        const double *rate) {
-    const Network *network = &rounding->mna->network;
-    sum_sizes(rounding, alpha, x, rate);
+    const Mna *mna = rounding->mna;
+    const Network *network = &mna->network;
+    const bool follows_a_source = differentiation_is_present(
+        solver, alpha, (double *[]){rounding->size, rounding->rhs, rounding->solution});
+    sum_sizes(rounding, alpha, x);
+    /* The time is rounded too, and a charge that follows a source with it. */
+    if (follows_a_source)
+        EACH_ROW (k, mna->equations.charged)
+            rounding->size[k] += alpha * mna->state->time * fabs(rate[k]);
     clear_vector(network, rounding->noise);
     for (int pattern = 0; pattern < PATTERNS; pattern++) {
         for (int k = 0; k < network->size; k++)
             rounding->rhs[k] = rounding->size[k] * (int32_t)mix(PATTERNS * (uint64_t)k + (uint64_t)pattern) *
                                (ROUNDINGS * DBL_EPSILON / INT32_MAX);
-        lu_solve(factors, rounding->rhs, rounding->solution);
+        lu_solve(solver_factors(solver), rounding->rhs, rounding->solution);
         for (int k = 1; k < network->size; k++)
             rounding->noise[k] += fabs(rounding->solution[k]);
     }

@@ -6,7 +6,7 @@
  * shorter step only makes it worse. */
 #pragma once
 
-#include "circuit/mna/mna.h"
+#include "circuit/newton/solver.h"
 
 typedef struct {
     Mna *mna;
@@ -16,6 +16,6 @@ typedef struct {
 
 Rounding rounding_new(Mna *mna);
 
-/* For the solution `x` of a stage with these factors. `rate` is that of each row's charge. */
-void rounding_estimate(const Rounding *rounding, const LuFactors *factors, double alpha, const double *x,
+/* For the solution `x` of the stage that was last solved. `rate` is that of each row's charge. */
+void rounding_estimate(const Rounding *rounding, const Solver *solver, double alpha, const double *x,
                        const double *rate);

@@ -145,8 +145,8 @@ static void weigh_error(const Stepping *stepping, Trial *trial, const double *er
     if ((trial->attempt.error <= 1 && (stepping->state->steps_in_a_row + 1) % STEPS_BETWEEN_DOUBTS) ||
         isinf(trial->attempt.error))
         return;
-    rounding_estimate(&stepping->rounding, solver_factors(integrator->solver),
-                      step_alpha(trial->attempt.length), integrator->x.end, integrator->rate);
+    rounding_estimate(&stepping->rounding, integrator->solver, step_alpha(trial->attempt.length),
+                      integrator->x.end, integrator->rate);
     trial->attempt.error = tolerances_weigh(&stepping->tolerances, trial->attempt.length, error,
                                             stepping->rounding.noise, integrator->x.end, &trial->worst);
     const double noise = stepping->rounding.noise[trial->worst];
