@@ -400,7 +400,9 @@ bool newton_solve(Newton *newton, const Stage *stage) {
              is_small = is_near && is_controlled ? update <= SMALL_UPDATE && !has_stalled
                                                  : update_is_rounding(newton, stage);
         if (((is_small && !found.is_limited) ||
-             (is_near && !found.is_open && (!is_controlled || pass > PASS_OF_DOUBT))) &&
+             (is_near && !found.is_open &&
+              (is_controlled ? pass > PASS_OF_DOUBT
+                             : !stage->must_settle || !has_moved_a_voltage(newton)))) &&
             controls_have_settled(newton)) {
             finish(newton, stage);
             return true;

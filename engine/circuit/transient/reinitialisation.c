@@ -86,6 +86,7 @@ static Stage first_stage(Reinitialiser *self, double step) {
                    .x = self->x[0],
                    .charge = self->charge,
                    .rate = self->first_rate,
+                   .must_settle = self->zeno->stalls > 0,
                    .most_passes = MOST_PASSES};
 }
 
@@ -132,6 +133,7 @@ static int damp(Reinitialiser *self, double step, bool *at_rest) {
                         .x = self->x[count],
                         .charge = self->charge,
                         .rate = self->rate,
+                        .must_settle = self->zeno->stalls > 0,
                         .most_passes = MOST_PASSES};
         if (!solver_solve(solver, &stage) && !pass_fold(self, &stage))
             return 0;
