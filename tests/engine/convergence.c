@@ -123,3 +123,14 @@ TEST(a_ripple_counter_of_gates_with_floating_inner_nodes_counts_in_few_passes) {
     assert_relative(measured(result, "fifth") - measured(result, "first"), 4 * 8e-6, 1e-5);
     ck_assert_uint_lt(gyr_sim_stats(result->sim)->newton_passes, 30000);
 }
+
+/* The diode gives up TT·I = 20 nC within picoseconds, which is a thousandth of what it carries in a period.
+ */
+TEST(a_recovery_that_no_step_resolves_still_shows_as_a_reverse_current) {
+    const Result *result = run_deck(
+        "V1 i 0 38.6\nS1 i s g 0 sw\nD1 0 s d\nL1 s o 900u\nVg g 0 pulse(0 1 0 10n 10n 22u 50u)\nC1 o 0 "
+        "145u\n"
+        "R1 o 0 5.5\n.model sw sw(ron=6m roff=1e8 vt=0.5)\n.model d d(is=1n n=1.4 rs=14m cjo=24p tt=6.6n)\n"
+        ".tran 125u 0.25 uic\n.meas tran reverse min i(D1) from=0.225\n");
+    ck_assert_double_lt(measured(result, "reverse"), -3);
+}

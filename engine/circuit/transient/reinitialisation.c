@@ -42,7 +42,8 @@ Reinitialiser reinitialiser_new(Integrator *integrator, const Tolerances *tolera
                           STATE_NEW(mna->half->state, double, 1),
                           .charge = NEW(arena, double, mna->flows.count),
                           .charge_before = NEW(arena, double, mna->flows.count)};
-    double **const vectors[] = {&self.mean, &self.first_rate, &self.rate, &self.carry};
+    double **const vectors[] = {&self.mean,       &self.first_rate, &self.rate,      &self.carry,
+                                &self.scratch[0], &self.scratch[1], &self.scratch[2]};
     for (size_t k = 0; k < G_N_ELEMENTS(vectors); k++)
         *vectors[k] = network_new_vector(&mna->network, arena);
     for (size_t k = 0; k < G_N_ELEMENTS(self.x); k++)
@@ -179,6 +180,13 @@ static bool swallowed_a_transient(const Reinitialiser *self, double step, const 
     return false;
 }
 
+/* A switch may well move a little charge at once, as a diode's when it recovers. But a store that follows a
+ * source only gives up the error of the last step. */
+static bool may_show_a_false_impulse(const Reinitialiser *self, double step) {
+    return self->mna->state->discontinuity.jump != JUMP_OF_MODES ||
+           differentiation_is_present(self->integrator->solver, 1 / step, self->scratch);
+}
+
 /* The steps are logged as one, at their mean, so that integrals over them stay exact. */
 static void commit_euler_steps(Reinitialiser *self, double step, int count, double limit) {
     Mna *mna = self->mna;
@@ -194,7 +202,8 @@ static void commit_euler_steps(Reinitialiser *self, double step, int count, doub
         for (int k = 0, size = mna->network.size; k < size; k++)
             mean[k] += share * (x[k] - mean[k]);
     }
-    tolerances_drop_false_impulses(self->tolerances, mean, self->x[count - 1], count * step);
+    if (may_show_a_false_impulse(self, step))
+        tolerances_drop_false_impulses(self->tolerances, mean, self->x[count - 1], count * step);
     discontinuity_clear(&mna->state->discontinuity);
     commit_level(self->commit, mean, instant_before(mna->state->time + count * step, limit));
     copy_vector(&mna->network, mna->x, self->x[count - 1]);
@@ -236,7 +245,7 @@ static bool reinitialise_smoothly(Reinitialiser *self, DampingMemory *memory, co
     if (!solver_iterate_events(self->integrator->solver, &stage) ||
         mna->state->modes != memory->smooth_modes || moved_a_store(self, stage.x) ||
         (memory->smooth_uses == USES_BEFORE_DOUBT - 1 &&
-         (differentiation_is_present(self->integrator->solver, stage.alpha, self->x + 1) ||
+         (differentiation_is_present(self->integrator->solver, stage.alpha, self->scratch) ||
           !has_kept_its_digits(self, stage))))
         return false;
     copy_vector(&mna->network, mna->x, stage.x);

@@ -48,7 +48,7 @@ typedef struct {
      */
     double *lead;
     unsigned layout;
-    double *x[MOST_DAMPING_STEPS], *mean;
+    double *x[MOST_DAMPING_STEPS], *mean, *scratch[3];
     double *first_rate, *rate, *carry;
     double *charge, *charge_before;
 } Reinitialiser;
