@@ -124,6 +124,17 @@ TEST(a_ripple_counter_of_gates_with_floating_inner_nodes_counts_in_few_passes) {
     ck_assert_uint_lt(gyr_sim_stats(result->sim)->newton_passes, 30000);
 }
 
+/* Two gates with feedback through a capacitor, which adds the supply to the threshold at each snap. A step
+ * that passes a snap has solutions on other branches, and the next attempt must not start from those. */
+TEST(a_gate_oscillator_is_followed_in_long_steps) {
+    const Result *result = run_deck(
+        "B1 a 0 V=limit(2.5+60*(2.5-v(x)),0,5)\nB2 b 0 V=limit(2.5+60*(2.5-v(c)),0,5)\nRa a c 100\nCa c 0 "
+        "10p\n"
+        "Rb b o 4\nC1 o x 100n ic=0.3\nR1 c x 10k\n.tran 1.5m 150m uic\n.meas tran low min v(x) from=75m\n");
+    assert_near(measured(result, "low"), 2.5 - 5, 0.01);
+    ck_assert_uint_lt(gyr_sim_stats(result->sim)->circuit_steps, 200000);
+}
+
 /* The diode gives up TT·I = 20 nC within picoseconds, which is a thousandth of what it carries in a period.
  */
 TEST(a_recovery_that_no_step_resolves_still_shows_as_a_reverse_current) {

@@ -38,7 +38,7 @@ void stability_search(Stability *stability, double step);
  * gives, is stepped over too. */
 void stability_follow(Stability *stability, double step, double room);
 
-/* Takes in an attempt that had no solution, or none on its own branch. */
+/* Takes in an attempt that had no solution. */
 void stability_note_fold(const Stability *stability);
 
 static inline void stability_note_headway(const Stability *stability) {

@@ -125,6 +125,8 @@ bool step_meets_a_feature(const Stepping *stepping, const Trial *trial, double *
         return false;
     *limit = stepping->state->feature =
         stepping->mna->state->time + larger(length, EARLIEST_CUT * trial->share * trial->attempt.length);
+    /* From the controls beyond the feature, the next attempt could find another branch of a latch. */
+    flows_start_from(&stepping->mna->flows, stepping->mna->x);
     return true;
 }
 
@@ -163,6 +165,7 @@ static bool leaps_over_a_fold(const Stepping *stepping, const Trial *trial) {
 
 void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
     weigh_error(stepping, trial, error);
+    trial->is_weighed = true;
     trial->signs = solver_signs(stepping->integrator.solver);
     if (trial->attempt.error < SIGN_OF_A_KINK && leaps_over_a_fold(stepping, trial))
         trial->attempt.error = INFINITY;
@@ -316,7 +319,7 @@ bool step_reject(Stepping *stepping, const Trial *trial) {
     StepState *state = stepping->state;
     mna->half->stats->circuit_rejections++;
     mna_blame(mna, trial->worst);
-    if (isinf(trial->attempt.error) && !state->zeno.stalls && state->last_error > STANDING_STILL)
+    if (!trial->is_weighed && !state->zeno.stalls && state->last_error > STANDING_STILL)
         stability_note_fold(&stepping->stability);
     /* Parts limit their controls from the last ones, which must not be those of a failed attempt. */
     flows_start_from(&mna->flows, mna->x);

@@ -54,6 +54,7 @@ typedef struct {
     double share; /* of its length, that lies before its end */
     gyr_unknown worst;
     uint64_t signs;
+    bool is_weighed; /* one that has no solution never is */
     bool is_corrected;
     bool is_noisy; /* rounding alone passes the tolerance of `worst` */
 } Trial;
