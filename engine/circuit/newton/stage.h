@@ -24,8 +24,7 @@ typedef struct {
     const double *carry; /* or null */
     double *x;           /* the result; a nonlinear circuit starts from the guess here */
     double *charge, *rate; /* results too: the flows' charges, and dq/dt by row */
-    bool must_settle; /* a small residual is not enough, since just past a fold one is found with no solution
-                       */
+    bool must_settle;      /* a small residual is not enough, as just past a fold */
     int most_passes;
     const Accuracy *accuracy; /* null to solve to reltol */
 } Stage;
