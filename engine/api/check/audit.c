@@ -48,9 +48,7 @@ static void read_flows(gyr_part *api, const double *at, int control, double chan
 static double stated_slope(const Part *part, int value, int control) {
     int flow = value % part->flow_count;
     const gyr_flow *stated = &part->api.flow[flow];
-    return !(ITEM(part->mna->network.flows, Flow, part->first_flow + flow)->controls &
-             GYR_CONTROL(MIN(control, 63)))
-               ? 0
+    return !flow_has_control(ITEM(part->mna->network.flows, Flow, part->first_flow + flow), control) ? 0
            : value < part->flow_count ? stated->conductance[control]
                                       : stated->capacitance[control];
 }

@@ -11,8 +11,7 @@ static void list_entries(Flows *flows, Arena *arena) {
         Flow *flow = &flows->flow[k];
         flow->first_entry = (int)entries->len;
         for (int nth = 0; nth < flow->part->control_count; nth++)
-            if ((flow->controls & GYR_CONTROL(MIN(nth, 63))) &&
-                can_move(flows->ends[flow->part->first_control + nth]))
+            if (flow_has_control(flow, nth) && can_move(flows->ends[flow->part->first_control + nth]))
                 g_array_append_val(entries, ((JacobianEntry){k, flow->part->first_control + nth,
                                                              flow->values->conductance + nth,
                                                              flow->values->capacitance + nth}));

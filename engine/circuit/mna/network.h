@@ -66,6 +66,11 @@ typedef struct {
     Part *part;
 } Flow;
 
+/* `nth` counts the controls of the flow's part. */
+static inline bool flow_has_control(const Flow *flow, int nth) {
+    return flow->controls & GYR_CONTROL(MIN(nth, 63));
+}
+
 /* A value that depends on time alone. Number 0 is the constant 1. */
 typedef struct {
     Part *part;

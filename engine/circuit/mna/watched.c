@@ -50,7 +50,7 @@ static void note_stores(const Network *network, const Part *part, uint8_t *watch
     for (int nth = 0; nth < part->flow_count; nth++) {
         const Flow *flow = ITEM(network->flows, Flow, part->first_flow + nth);
         for (int k = 0; k < part->control_count && (flow->flags & GYR_FLOW_STORES); k++)
-            if (flow->controls & GYR_CONTROL(MIN(k, 63)))
+            if (flow_has_control(flow, k))
                 watch_pair(watch, *ITEM(network->controls, Pair, part->first_control + k), UNWATCHED);
     }
 }

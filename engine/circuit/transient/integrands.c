@@ -19,6 +19,13 @@ Integrands integrands_new(const Mna *mna) {
     return self;
 }
 
+bool integrands_are_only_summed(const Integrands *self) {
+    for (int k = 0; k < self->count; k++)
+        if (!self->items[k].is_only_summed)
+            return false;
+    return true;
+}
+
 void integrands_note_step(const Integrands *self, const double *x, double step) {
     for (Integrand *own = self->items; own < self->items + self->count; own++) {
         own->usual_area += (step * fabs(x[own->unknown]) - own->usual_area) / REMEMBERED_STEPS;

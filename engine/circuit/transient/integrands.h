@@ -20,6 +20,8 @@ typedef struct {
 
 Integrands integrands_new(const Mna *mna);
 
+bool integrands_are_only_summed(const Integrands *self);
+
 /* Takes in an accepted step, by a point within it. */
 void integrands_note_step(const Integrands *self, const double *x, double step);
 

@@ -107,7 +107,7 @@ static bool has_come_to_rest(const Reinitialiser *self, const double *before, co
 static bool pass_fold(const Reinitialiser *self, const Stage *stage) {
     Solver *solver = self->integrator->solver;
     return self->mna->flows.count && solver->newton.has_wandered &&
-           continuation_pass_fold(solver, *stage, self->mean);
+           continuation_pass_fold(solver, *stage, self->scratch[0]);
 }
 
 /* Returns how many damping steps it took, or zero if one failed. */
@@ -183,8 +183,9 @@ static bool swallowed_a_transient(const Reinitialiser *self, double step, const 
 /* A switch may well move a little charge at once, as a diode's when it recovers. But a store that follows a
  * source only gives up the error of the last step. */
 static bool may_show_a_false_impulse(const Reinitialiser *self, double step) {
-    return self->mna->state->discontinuity.jump != JUMP_OF_MODES ||
-           differentiation_is_present(self->integrator->solver, 1 / step, self->scratch);
+    return !integrands_are_only_summed(&self->tolerances->integrands) &&
+           (self->mna->state->discontinuity.jump != JUMP_OF_MODES ||
+            differentiation_is_present(self->integrator->solver, 1 / step, self->scratch));
 }
 
 /* The steps are logged as one, at their mean, so that integrals over them stay exact. */
@@ -263,6 +264,13 @@ typedef struct {
     bool may_grow;
 } Damping;
 
+static void damp_again(Reinitialiser *self, Damping *damping, double step) {
+    bool at_rest = false;
+    hooks_pre_step(self->commit->hooks, step, true);
+    damping->step = step;
+    damping->count = damp(self, step, &at_rest);
+}
+
 /* Whether a part would answer a guard at the end of the damping steps, and so later than is right. */
 static bool trips_a_guard(const Reinitialiser *self, const Damping *damping) {
     if (!hooks_have_guards(self->commit->hooks))
@@ -278,13 +286,10 @@ static bool hasten(Reinitialiser *self, Damping *damping, const DampingRequest *
     if (!request->may_adapt || zeno_is_dwelling(self->zeno) || step >= damping->step ||
         !trips_a_guard(self, damping))
         return false;
-    const double steps[] = {step, damping->step};
-    bool at_rest = false;
-    damping->count = 0;
-    for (size_t k = 0; k < G_N_ELEMENTS(steps) && !damping->count; k++) {
-        hooks_pre_step(self->commit->hooks, damping->step = steps[k], true);
-        damping->count = damp(self, damping->step, &at_rest);
-    }
+    const double planned = damping->step;
+    damp_again(self, damping, step);
+    if (!damping->count)
+        damp_again(self, damping, planned);
     return damping->count && damping->step == step;
 }
 
@@ -307,16 +312,11 @@ static bool has_passed_a_pole(const Solver *solver, const DampingRequest *reques
  * Where the latch has no capacitance there is none, and the steps are left as they were. */
 static void let_latches_snap(Reinitialiser *self, Damping *damping, const DampingRequest *request) {
     const double shortest = larger(shortest_step(self->mna), request->shortest), planned = damping->step;
-    bool at_rest = false;
     while (damping->count && has_passed_a_pole(self->integrator->solver, request) &&
-           damping->step / 16 >= shortest) {
-        hooks_pre_step(self->commit->hooks, damping->step /= 16, true);
-        damping->count = damp(self, damping->step, &at_rest);
-    }
-    if (damping->step == planned || (damping->count && !has_passed_a_pole(self->integrator->solver, request)))
-        return;
-    hooks_pre_step(self->commit->hooks, damping->step = planned, true);
-    damping->count = damp(self, planned, &at_rest);
+           damping->step / 16 >= shortest)
+        damp_again(self, damping, damping->step / 16);
+    if (damping->step != planned && (!damping->count || has_passed_a_pole(self->integrator->solver, request)))
+        damp_again(self, damping, planned);
 }
 
 static Damping find_damping(Reinitialiser *self, DampingMemory *memory, const DampingRequest *request) {

@@ -34,8 +34,8 @@ static gyr_unknown largest_in(const Mna *mna, const double *mode) {
     return largest;
 }
 
-/* By what factor the pole's growth changes with an alteration; zero if it is
- * gone. The search is left as it was found, at α. */
+/* By what factor the pole's growth changes with an alteration; zero if it is gone. The search is left as it
+ * was found, at α. */
 static double growth_with(PoleSearch *search, double complex pole, double alpha, Alteration alteration) {
     /* Not on the pole itself, where the matrix would be singular. */
     const double near = 0.7 * cabs(pole);

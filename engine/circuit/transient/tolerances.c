@@ -109,9 +109,13 @@ static inline double size_of(double high, double low) {
     return smaller(magnitude, SWINGS * (high - low) + LEAST_OF_MAGNITUDE * magnitude);
 }
 
+static double noise_current(const Group *group, const Options *options) {
+    return options->abstol + NOISE_SIEMENS * group->largest[GYR_VOLTAGE];
+}
+
 double tolerances_current_floor(const Tolerances *tolerances, gyr_unknown k) {
     const Group *group = &tolerances->groups[tolerances->group_of[k]];
-    return tolerances->mna->half->options->abstol + NOISE_SIEMENS * group->largest[GYR_VOLTAGE] +
+    return noise_current(group, tolerances->mna->half->options) +
            LEAST_OF_LARGEST * group->largest[GYR_CURRENT];
 }
 
@@ -174,9 +178,8 @@ void tolerances_drop_false_impulses(const Tolerances *tolerances, double *mean, 
     for (const Integrand *own = integrands->items; own < integrands->items + integrands->count; own++) {
         const gyr_unknown k = own->unknown;
         const Group *group = &tolerances->groups[tolerances->group_of[k]];
-        const double floor = tolerances->mna->network.kind[k] == GYR_CURRENT
-                                 ? options->abstol + NOISE_SIEMENS * group->largest[GYR_VOLTAGE]
-                                 : options->vntol;
+        const double floor =
+            tolerances->mna->network.kind[k] == GYR_CURRENT ? noise_current(group, options) : options->vntol;
         if (!own->is_only_summed &&
             fabs(mean[k] - last[k]) * duration <= group->share * own->usual_area + floor * own->usual_step)
             mean[k] = last[k];
