@@ -3,6 +3,9 @@
 /* In units of reltol: the error that a jump may make before it is corrected, in a pivot, in a gauge and in a
  * total. The period after a jump is measured as it is, but sums are known better once they are corrected. */
 static const double IN_A_PIVOT = 2, IN_A_GAUGE = 1.5, IN_A_TOTAL = 15;
+/* The same in a measured sum. Its correction is only right where the map bends one way, so the correction
+ * itself must be well within the error contract. */
+static const double IN_A_SUM = 5;
 /* The same in what is not corrected: the time that a free oscillation takes, and a variable with no column.
  */
 static const double UNCORRECTED = 0.5;
@@ -169,17 +172,16 @@ static double correct_sums(const Estimate *self) {
         else if (row == map->rows.duration)
             worst = larger(worst, against(correction, UNCORRECTED * reltol * sum));
         else if (gauge && gauge->kind == GAUGE_SUM && gauge->matters_from <= path->base->time)
-            worst = larger(worst, against(correction, IN_A_TOTAL * reltol * self->count * gauge->size));
+            worst = larger(worst, against(correction, IN_A_SUM * reltol * self->count * gauge->size));
     }
     return worst;
 }
 
 /* `offset` is the error that is left `later` periods after the jump. */
-static double weigh_offset(const Estimate *self, const double *offset, double later) {
+static double weigh_in_pivots(const Estimate *self, const double *offset, double later) {
     const PeriodMap *map = self->map;
     const Path *path = self->path;
-    const double reltol = map->setting->options->reltol,
-                 time = self->next->time + 2 * later * map->cycle.period;
+    const double reltol = map->setting->options->reltol;
     double worst = 0;
     for (int j = 0; j < path->slopes->count; j++) {
         const Weight *weight = weight_at(map, path->slopes, j);
@@ -190,6 +192,15 @@ static double weigh_offset(const Estimate *self, const double *offset, double la
                                 : smaller(weight->size, CHANGES * change + LEAST_OF_MAGNITUDE * weight->size);
         worst = larger(worst, against(offset[j], IN_A_PIVOT * reltol * size));
     }
+    return worst;
+}
+
+static double weigh_in_gauges(const Estimate *self, const double *offset, double later) {
+    const PeriodMap *map = self->map;
+    const Path *path = self->path;
+    const double reltol = map->setting->options->reltol,
+                 time = self->next->time + 2 * later * map->cycle.period;
+    double worst = 0;
     for (int row = map->rows.gauges; row < map->rows.leaves; row++) {
         const Gauge *gauge = &self->gauges[row - map->rows.gauges];
         if (gauge->kind >= GAUGE_LEVEL && gauge->kind <= GAUGE_PEAK && gauge->matters_from <= time)
@@ -204,12 +215,18 @@ static double weigh_offset(const Estimate *self, const double *offset, double la
     return worst;
 }
 
-/* An error in one pivot may show only later in another, as a twist does in a speed. */
+static double weigh_offset(const Estimate *self, const double *offset, double later) {
+    return larger(weigh_in_pivots(self, offset, later), weigh_in_gauges(self, offset, later));
+}
+
+/* An error in one pivot may show only later in another, as a twist does in a speed. One that fades in a
+ * period counts only in the gauges, which had it all along the jump. */
 static double weigh_aftermath(const Estimate *self, const double *by_pivot) {
     double offset[POINT_SIZE] = {0}, later = 1;
     memcpy(offset, by_pivot, sizeof(double) * (size_t)self->path->slopes->count);
+    double worst = weigh_in_gauges(self, offset, 0);
     path_carry(self->path, 0, offset, NULL);
-    double worst = weigh_offset(self, offset, later);
+    worst = larger(worst, weigh_offset(self, offset, later));
     double until = AFTERMATH * self->count;
     for (int k = 0; k < self->map->observer->gauge_count; k++)
         if (self->gauges[k].kind == GAUGE_LEVEL)

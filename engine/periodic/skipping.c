@@ -13,6 +13,8 @@ static const double MOST_WASTE = 0.06, LATER_WASTE = 0.03;
 static const double TRIALS_OF_A_FAILURE = 12;
 /* In periods: by how much a spell may fall behind, beside the cost of two Jacobians. */
 static const double MOST_DEBT = 12;
+/* In periods: a spell that has reached the edge of a window waits for no longer than this. */
+static const double WAIT_AT_AN_EDGE = 2;
 /* Of the time since the last spell: how long it rests while there is no cycle. */
 static const double IDLE_SHARE = 1.0 / 16;
 
@@ -252,7 +254,8 @@ static void rest_after_spell(Skipping *self, Leap last, double until) {
     now->waste = larger(now->waste - now->balance, 0);
     now->failing_since = now->failures ? now->failing_since : time;
     now->failures = now->balance < 0 ? now->failures + 1 : 0;
-    now->section = now->failures ? 0 : now->section;
+    /* The waveform may have changed, and with it the quietest phase. */
+    now->section = now->failures || wait > WAIT_AT_AN_EDGE ? 0 : now->section;
     oscillation_settle_on(self->orbit->oscillation, now->balance > 0 ? &now->cycle.section : NULL);
     if (now->failures % FAILURES_OF_A_SECTION == FAILURES_OF_A_SECTION - 1)
         oscillation_doubt(self->orbit->oscillation);

@@ -9,6 +9,12 @@ static const double FIRST_LENGTH = 16;
 /* The most that a jump grows and shrinks at once. Its error grows with a power between 2 and 3 of its length.
  */
 static const double MOST_GROWTH = 8, MOST_SHRINKAGE = 0.2, SAFETY = 0.8, ORDER = 2.5;
+/* An estimate may vanish by chance, where the map's curvature changes its sign. So the length that it allows
+ * is at most this many times what the last one allowed. */
+static const double MOST_GAIN = 2;
+/* Of the way to the horizon: the furthest that a spell's first jump goes. It may begin a window, and an
+ * integral is not to be judged by the window's two ends alone. */
+static const double FIRST_SHARE = 0.38;
 /* By which it shrinks after passing something that has no size, as a change of mode; and at most, if its
  * Jacobian is old and is to be found again. */
 static const double SHRINKAGE_AT_A_BOUNDARY = 0.4, SHRINKAGE_WHEN_OLD = 0.7;
@@ -30,6 +36,7 @@ static const double ASTRAY = 8, SPARE_WORK = 1000;
 typedef struct {
     double length;                 /* wanted for the next jump */
     double last_count, last_error; /* of the last one */
+    double allowed;                /* the length that the last one's error allowed, or zero */
     double feasible; /* the length that the last jump should have had, if it was rejected for its error; else
                         zero */
     double trust;    /* times the first limits of the Jacobian */
@@ -251,14 +258,11 @@ static double ideal_growth(double error) {
     return SAFETY * pow(error, -1 / ORDER);
 }
 
-static double growth_after(double error) {
-    return CLAMP(ideal_growth(error), MOST_SHRINKAGE, MOST_GROWTH);
-}
-
 static void reject(Progress *now, double count, double error) {
     const bool is_old = now->jumps_since_jacobian > 0 && !isinf(error);
-    now->length = count * (isinf(error) ? SHRINKAGE_AT_A_BOUNDARY
-                                        : larger(growth_after(error), is_old ? SHRINKAGE_WHEN_OLD : 0));
+    now->length =
+        count * (isinf(error) ? SHRINKAGE_AT_A_BOUNDARY
+                              : larger(ideal_growth(error), is_old ? SHRINKAGE_WHEN_OLD : MOST_SHRINKAGE));
     now->feasible = count * ideal_growth(error);
     now->has_jacobian = !is_old;
     now->has_served = false;
@@ -267,7 +271,9 @@ static void reject(Progress *now, double count, double error) {
 /* Returns by how much the next may grow. An error that has not grown with the length is the steps' own. */
 static double lengthen(Progress *now, double count, double error, bool was_cut_short) {
     const bool is_noise = count > 1.1 * now->last_count && error < 1.1 * now->last_error;
-    const double growth = larger(growth_after(error), is_noise ? MOST_GROWTH / 2 : 0);
+    now->allowed = smaller(count * larger(ideal_growth(error), is_noise ? MOST_GROWTH / 2 : 0),
+                           now->allowed > 0 ? MOST_GAIN * now->allowed : INFINITY);
+    const double growth = CLAMP(now->allowed / count, SAFETY, MOST_GROWTH);
     now->length = larger(count * growth, was_cut_short && growth >= 1 ? now->length : 0);
     now->feasible = 0;
     now->last_count = count;
@@ -333,6 +339,8 @@ Leap spell_jump(Spell *self, double until, double shortest) {
     map->most_work = ASTRAY * self->base->work + SPARE_WORK;
     if (room < (now->has_jacobian ? shortest + 1 : larger(shortest + 1, FIRST_LENGTH)))
         return (Leap){.wait = larger(room, 1)};
+    if (!now->has_jumped && now->length > larger(FIRST_LENGTH, FIRST_SHARE * room))
+        now->allowed = now->length = larger(FIRST_LENGTH, FIRST_SHARE * room);
     if (!now->has_jacobian) {
         if (!linearise_about(self, self->base, horizon))
             return (Leap){.wait = shortest};

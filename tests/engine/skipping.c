@@ -168,6 +168,22 @@ TEST(a_spell_goes_on_while_its_periods_grow_dearer) {
 
 /* Its current flows for a nanosecond in six microseconds, and follows a small difference of large voltages.
  */
+/* Once the choke's current has stopped, it rings with the switch's capacitance into the next period. So the
+ * supply's current rises and falls with the phase of that ringing while the output drifts. */
+TEST(a_ringing_that_outlives_the_period_keeps_its_effect) {
+    const char *const boosts[] = {
+        "V1 v 0 8.94\nL1 v a 1.66e-05\nRl a b 0.643\nXp g pwm freq=1.9e+05 duty=0.205\nCp b 0 1.77e-10\nCo o "
+        "0 0.000235\nRo o 0 252\n.tran 1m 0.0639 uic\n.meas tran supply avg i(v1) from=0.0538\n",
+        "V1 v 0 5.76\nL1 v a 4.5e-05\nRl a b 0.588\nXp g pwm freq=7.64e+04 duty=0.426\nCp b 0 6e-10\nCo o 0 "
+        "0.00104\nRo o 0 376\n.tran 1m 0.258 uic\n.meas tran supply avg i(v1) from=0.156\n"};
+    for (size_t k = 0; k < G_N_ELEMENTS(boosts); k++)
+        assert_skips_most(compare_runs(arena_printf(test_arena(),
+                                                    "%sS1 b 0 g 0 sw\n.model sw sw(ron=0.1 vt=2.5)\nD1 b o "
+                                                    "d\n.model d d(ron=25m roff=1meg vfwd=0.4)\n",
+                                                    boosts[k]),
+                                       2e-3));
+}
+
 TEST(the_rms_of_a_switched_capacitor_s_spikes_is_kept) {
     compare_runs(
         "V1 i 0 sin(0.56 0.017 390)\nVa p 0 pulse(0 5 0 1n 1n 2.4u 6u)\nVb q 0 pulse(0 5 3u 1n 1n 2.4u 6u)\n"

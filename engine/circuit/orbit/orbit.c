@@ -79,8 +79,7 @@ double circuit_orbit_horizon(const CircuitOrbit *orbit, double period) {
 }
 
 bool circuit_orbit_find_fleeting(const CircuitOrbit *orbit, double period, Weights *weights) {
-
-    return survival_weigh(orbit->survival, period, weights);
+    return survival_weigh(orbit->survival, period, orbit->stepper->stepping->state->control.step, weights);
 }
 
 void circuit_orbit_load_leaves(const CircuitOrbit *orbit) {

@@ -3,6 +3,8 @@
 /* The steps cover this share of a period, during which the modes are likely to hold. */
 static const double SHARE_OF_PERIOD = 0.5;
 enum { STEPS = 4 };
+/* None is longer than this many of the circuit's own steps, or it would damp a ringing that those follow. */
+static const double MOST_OWN_STEPS = 2;
 /* A disturbance lasts if this share of it is left. One among N like capacitors in parallel keeps 1/N, so
  * there may be no more stores than the second number. */
 static const double LASTING = 1e-3;
@@ -87,7 +89,7 @@ static bool flow_lasts(const Survival *self, const Flow *flow) {
     return lasts(self, flow, GYR_GROUND);
 }
 
-bool survival_weigh(Survival *self, double period, Weights *weights) {
+bool survival_weigh(Survival *self, double period, double own_step, Weights *weights) {
     Mna *mna = self->mna;
     const Flows *flows = &mna->flows;
     const Entries c = mna->equations.c;
@@ -102,7 +104,8 @@ bool survival_weigh(Survival *self, double period, Weights *weights) {
         self->is_stored[carried->speed] = false;
     for (int k = 0; k < flows->count; k++)
         stores += (flows->flow[k].flags & GYR_FLOW_STORES) != 0;
-    if (stores > MOST_STORES || !factor(self, STEPS / (SHARE_OF_PERIOD * period)))
+    if (stores > MOST_STORES ||
+        !factor(self, 1 / smaller(SHARE_OF_PERIOD * period / STEPS, MOST_OWN_STEPS * own_step)))
         return false;
     for (gyr_unknown k = 1; k < mna->network.size; k++)
         weight_of(weights, &mna->x[k])->is_fleeting = !self->is_stored[k] || !unknown_lasts(self, k);
