@@ -168,13 +168,28 @@ static inline Intrinsic whole_at(const gyr_part *part, const double *v) {
     return all;
 }
 
-static void evaluate(const gyr_part *part, const double *v, gyr_flow *flow) {
-    const Bsim *bsim = part->work;
-    const Intrinsic all = whole_at(part, v);
-    put_terminal(&flow[DRAIN_FLOW], &all.drain);
-    put_terminal(&flow[GATE_FLOW], &all.gate);
+static inline void put_flows(const Bsim *bsim, const Intrinsic *all, gyr_flow *flow) {
+    put_terminal(&flow[DRAIN_FLOW], &all->drain);
+    put_terminal(&flow[GATE_FLOW], &all->gate);
     if (bsim->bulk_flow != ABSENT)
-        put_terminal(&flow[bsim->bulk_flow], &all.bulk);
+        put_terminal(&flow[bsim->bulk_flow], &all->bulk);
+}
+
+static void evaluate(const gyr_part *part, const double *v, gyr_flow *flow) {
+    const Intrinsic all = whole_at(part, v);
+    put_flows(part->work, &all, flow);
+}
+
+/* A channel bends sharply only near its threshold and near saturation, and in weak inversion unless its
+ * current is a mere leak. The depletion charges bend over about half a volt. */
+static inline double bend_voltage(const Intrinsic *all, const double *v) {
+    static const double LEAK = 1e-10, OF_DEPLETION = 0.5, JUNCTION_ONSET = 0.1;
+    const double source = v[VDS] < 0 ? v[VDS] : 0, overdrive = v[VGS] - source - all->vth;
+    if (v[VBS] - source > JUNCTION_ONSET)
+        return 0;
+    return fmin(OF_DEPLETION, fabs(all->drain.current.value) < LEAK
+                                  ? fabs(overdrive)
+                                  : fmin(overdrive, fabs(fabs(v[VDS]) - all->vdsat)));
 }
 
 void bsim_setup(gyr_part *part, IntrinsicLaw *law, bool gate_conducts) {
@@ -223,7 +238,9 @@ void bsim_step(gyr_part *part) {
     }
     channel_limit(&v[VGS], &v[VDS], previous[VGS], previous[VDS], bsim->threshold);
     bulk_limit(&bsim->source.junction, &bsim->drain.junction, v, previous);
-    evaluate(part, v, part->flow);
+    const Intrinsic all = whole_at(part, v);
+    put_flows(bsim, &all, part->flow);
+    part->bend_voltage = bend_voltage(&all, v);
 }
 
 double bsim_probe(const gyr_part *part, int32_t index) {

@@ -79,6 +79,9 @@ typedef struct gyr_part {
     gyr_flow *flow;         /* step writes these */
     int32_t mode;           /* read only */
     uint32_t open_pins;     /* bit k is set if pin k is left out */
+    /* With GYR_MAY_BYPASS, step may write this: over how many volts of any control its flows' slopes change
+     * by about themselves. If that is more than a junction's kT/q, it is bypassed further. */
+    double bend_voltage;
 } gyr_part;
 
 enum { GYR_TERM_G, GYR_TERM_C, GYR_TERM_CONSTANT, GYR_TERM_INPUT, GYR_TERM_AC_REAL, GYR_TERM_AC_IMAGINARY };

@@ -199,6 +199,9 @@ static inline Part *part_of(const gyr_part *api) {
     return (Part *)api;
 }
 
+/* V: kT/q at room temperature, the least scale on which a semiconductor's flows bend. */
+static const double JUNCTION_SCALE = 0.026;
+
 /* Its controls are voltages, and its flows bend no faster than a junction's. */
 static inline bool part_is_a_semiconductor(const Part *part) {
     return part->core.device->flags & (GYR_SEMICONDUCTOR | GYR_MAY_BYPASS);

@@ -107,12 +107,14 @@ static void read_controls(const Newton *newton, const double *x) {
     }
 }
 
-/* The flows of a part with state hold only within one stage. */
+/* The flows of a part with state hold only within one stage. A tangent's error goes with the square of the
+ * distance, over the voltage on which the flows bend. */
 static bool may_bypass(const Newton *newton, const Part *part, int pass, double reach) {
     if (!(part->core.device->flags & GYR_MAY_BYPASS) || (pass == 0 && part->core.state.size))
         return false;
+    const double most = reach * reach * larger(1, part->api.bend_voltage * (1 / JUNCTION_SCALE));
     for (int k = part->first_control; k < part->first_control + part->control_count; k++)
-        if (!(fabs(newton->beyond[k]) <= reach))
+        if (!(newton->beyond[k] * newton->beyond[k] <= most))
             return false;
     return true;
 }
@@ -120,9 +122,7 @@ static bool may_bypass(const Newton *newton, const Part *part, int pass, double 
 static Findings evaluate_parts(Newton *newton, const Stage *stage, int pass) {
     const Mna *mna = newton->mna;
     const Flows *flows = &mna->flows;
-    const double reach = stage->accuracy && newton->evaluated_key == mna->configuration->key
-                             ? stage->accuracy->bypass_voltage
-                             : 0;
+    const double reach = newton->evaluated_key == mna->configuration->key ? stage->bypass_voltage : 0;
     Findings found = {0};
     newton->evaluated_key = mna->configuration->key;
     EACH (Part, part, mna->network.nonlinear) {

@@ -13,7 +13,7 @@ typedef struct {
     const double *tolerance; /* of the step, by unknown */
     const double *slack;     /* by group: a residual current that is too small to count */
     const int *group_of;     /* by unknown */
-    double bypass_voltage;   /* by which a semiconductor's controls may move before it is evaluated again */
+    double bypass_voltage;   /* for its stages */
 } Accuracy;
 
 typedef struct {
@@ -26,6 +26,7 @@ typedef struct {
     double *charge, *rate; /* results too: the flows' charges, and dq/dt by row */
     bool must_settle;      /* a small residual is not enough, as just past a fold */
     int most_passes;
+    double bypass_voltage;    /* by which a junction's voltage may move before its part is evaluated again */
     const Accuracy *accuracy; /* null to solve to reltol */
 } Stage;
 

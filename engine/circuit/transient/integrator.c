@@ -42,6 +42,7 @@ Stage integrator_first_stage(Integrator *integrator, double step, const Accuracy
                    .charge = integrator->charge.middle,
                    .rate = integrator->rate_middle,
                    .most_passes = MOST_PASSES,
+                   .bypass_voltage = accuracy ? accuracy->bypass_voltage : 0,
                    .accuracy = accuracy};
 }
 
@@ -59,6 +60,7 @@ Stage integrator_second_stage(Integrator *integrator, double step, const Accurac
                    .charge = integrator->charge.end,
                    .rate = integrator->rate_end,
                    .most_passes = MOST_PASSES,
+                   .bypass_voltage = accuracy ? accuracy->bypass_voltage : 0,
                    .accuracy = accuracy};
 }
 

@@ -115,6 +115,7 @@ static int damp(Reinitialiser *self, double step, bool *at_rest) {
     const Mna *mna = self->mna;
     Solver *solver = self->integrator->solver;
     Stage stage = first_stage(self, step);
+    stage.bypass_voltage = self->tolerances->accuracy.bypass_voltage;
     if (!solver_iterate_events(solver, &stage) && !pass_fold(self, &stage))
         return 0;
     for (int count = 1;; count++) {
@@ -135,7 +136,8 @@ static int damp(Reinitialiser *self, double step, bool *at_rest) {
                         .charge = self->charge,
                         .rate = self->rate,
                         .must_settle = self->zeno->stalls > 0,
-                        .most_passes = MOST_PASSES};
+                        .most_passes = MOST_PASSES,
+                        .bypass_voltage = stage.bypass_voltage};
         if (!solver_solve(solver, &stage) && !pass_fold(self, &stage))
             return 0;
     }

@@ -31,8 +31,6 @@ static const double FADING[] = {[UNWATCHED_WITHOUT_MEMORY] = 0.97,
                                 [WATCHED] = 0.9,
                                 [WATCHED_ON_AVERAGE] = 0.8,
                                 [WATCHED_AT_INSTANTS] = 0.5};
-/* V: kT/q at room temperature, the least scale on which a semiconductor's flows bend. */
-static const double JUNCTION_SCALE = 0.026;
 /* Of the largest current: a residual in a flow that need not hold Newton's method up. */
 static const double SLACK = 1e-4;
 /* The errors of this many steps together stay within reltol. */
