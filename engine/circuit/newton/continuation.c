@@ -3,6 +3,8 @@
 /* Newton passes: from an arbitrary start, where limiting makes each a small move, and from a nearby solution.
  */
 enum { DIRECT_PASSES = 200, LED_PASSES = 40 };
+/* A pseudo-transient whose move takes no more passes has come to rest, and its shunts shrink ever faster. */
+enum { AT_ONCE = 2 };
 /* The most moves of a continuation, and their Newton passes together. One that needs more is stuck at a fold,
  * or goes round the modes of an oscillator. */
 enum { MOST_MOVES = 600, MOST_PASSES = 10000 };
@@ -84,11 +86,14 @@ static bool shrink_shunts(Solver *solver, const Stage *stage, double *last, cons
     for (int move = 0; may_move(mna, move, passes) && (is_pseudo_transient || ratio > 1.001) &&
                        homotopy->shunt < LARGEST_SHUNT;
          move++) {
+        const uint64_t before = passes_so_far(mna);
         if (try_stage(solver, stage, last)) {
             if (homotopy->shunt == 0)
                 return true;
             solved = homotopy->shunt;
-            ratio = is_pseudo_transient ? 2 : smaller(ratio * ratio, 10);
+            ratio = !is_pseudo_transient                     ? smaller(ratio * ratio, 10)
+                    : passes_so_far(mna) - before <= AT_ONCE ? 2 * ratio
+                                                             : 2;
             homotopy->shunt = solved > LEAST_SHUNT ? solved / ratio : 0;
         } else {
             ratio = sqrt(ratio);
