@@ -160,19 +160,24 @@ static void complete_columns(Script *script) {
     loop_gains_add_columns(script);
 }
 
+static Detail detail_for(MeasureKind kind) {
+    switch (kind) {
+    case MEASURE_AVG:
+    case MEASURE_INTEG: return DETAIL_MEAN;
+    case MEASURE_RMS: return DETAIL_SQUARE;
+    case MEASURE_PP:
+    case MEASURE_HARMONIC:
+    case MEASURE_HARMONIC_PHASE: return DETAIL_SWING;
+    case MEASURE_DERIV: return DETAIL_SLOPE;
+    default: return DETAIL_INSTANTS;
+    }
+}
+
 /* The solvers leave out ripple that moves nothing, unless something here would show it. */
 static void note_details(const Script *script) {
     EACH (const Measure, measure, script->measures) {
-        const MeasureKind kind = measure->kind;
-        const bool is_swing = kind == MEASURE_PP || kind == MEASURE_DERIV || kind == MEASURE_HARMONIC ||
-                              kind == MEASURE_HARMONIC_PHASE;
-        const bool is_mean = kind == MEASURE_AVG || kind == MEASURE_INTEG;
-        signals_want(script->model, measure->value,
-                     is_swing              ? DETAIL_SWING
-                     : is_mean             ? DETAIL_MEAN
-                     : kind == MEASURE_RMS ? DETAIL_SQUARE
-                                           : DETAIL_INSTANTS);
-        if (is_mean)
+        signals_want(script->model, measure->value, detail_for(measure->kind));
+        if (detail_for(measure->kind) == DETAIL_MEAN)
             signals_note_sum(script->model, measure->value);
         signals_want(script->model, measure->trigger.difference, DETAIL_INSTANTS);
         signals_want(script->model, measure->target.difference, DETAIL_INSTANTS);

@@ -58,7 +58,7 @@ static State *section_for(const Half *half, int island) {
 
 static void note_lost_ripple(const Mechanism *mechanism) {
     EACH (const Instance, instance, mechanism->island->instances)
-        if (mechanism->detail == DETAIL_SWING && instance_sees_only_means(instance))
+        if (mechanism->detail >= DETAIL_SWING && instance_sees_only_means(instance))
             report_tell(
                 mechanism->half->report, GYR_NOTE, instance->call->place,
                 "%s: its plugin sends the mechanics one mean for each step of the circuit, so a ripple in "

@@ -67,8 +67,14 @@ static inline double energy_imbalance(const double total[ENERGY_KINDS]) {
 enum { READ_BY_RUN = 1 << 0, READ_BY_CIRCUIT = 1 << 1, READ_BY_MECHANICS = 1 << 2 };
 
 /* How much of a signal's ripple the measurements and the rules need. None reads it, or they need its mean,
- * its mean square, its values at single instants, or its own small swing. */
-typedef enum { DETAIL_NONE, DETAIL_MEAN, DETAIL_SQUARE, DETAIL_INSTANTS, DETAIL_SWING } Detail;
+ * its mean square, its values at single instants, its own small swing, or its slope too. */
+typedef enum { DETAIL_NONE, DETAIL_MEAN, DETAIL_SQUARE, DETAIL_INSTANTS, DETAIL_SWING, DETAIL_SLOPE } Detail;
+
+/* By which a step's error must be smaller. The slope of a step's parabola would otherwise be up to 4.5 % off.
+ */
+static inline double strictness_for(Detail detail) {
+    return detail == DETAIL_SLOPE ? 50 : 1;
+}
 
 /* Each part of the model that takes its own steps logs its own track: the circuit, then each island. */
 enum { NO_TRACK = -1, CIRCUIT_TRACK = 0 };

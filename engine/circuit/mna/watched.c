@@ -99,7 +99,8 @@ void watches_find(const Network *network, const Setting *setting, uint8_t *watch
                                       [DETAIL_MEAN] = WATCHED_ON_AVERAGE,
                                       [DETAIL_SQUARE] = WATCHED_ON_AVERAGE,
                                       [DETAIL_INSTANTS] = WATCHED_AT_INSTANTS,
-                                      [DETAIL_SWING] = WATCHED};
+                                      [DETAIL_SWING] = WATCHED,
+                                      [DETAIL_SLOPE] = WATCHED_AT_INSTANTS};
     g_autofree bool *is_looked_into = g_new0(bool, network->model->instances->len),
                     *is_named = find_named(setting->script);
     bool watches_all =

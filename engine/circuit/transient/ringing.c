@@ -9,9 +9,11 @@ static const double FIRST_WAIT = 16, WATCH = 2;
 static const double FAR = 300;
 /* In units of reltol, against its peak: the swing that may be taken out of a current, and by Detail out of a
  * signal. The first holds a ten-thousandth of the peak's energy. */
-static const double
-    OF_CURRENT = 20,
-    OF_SIGNAL[] = {[DETAIL_MEAN] = 20, [DETAIL_SQUARE] = 20, [DETAIL_INSTANTS] = 1, [DETAIL_SWING] = 0.02};
+static const double OF_CURRENT = 20, OF_SIGNAL[] = {[DETAIL_MEAN] = 20,
+                                                    [DETAIL_SQUARE] = 20,
+                                                    [DETAIL_INSTANTS] = 1,
+                                                    [DETAIL_SWING] = 0.02,
+                                                    [DETAIL_SLOPE] = 0.02};
 /* A backward-Euler step of this many radians leaves 0.45 of a ringing, so these steps leave 1e-10. */
 static const double DAMPING_ANGLE = 2;
 enum { DAMPING_STEPS = 28 };

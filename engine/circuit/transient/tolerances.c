@@ -99,6 +99,9 @@ Tolerances tolerances_new(Mna *mna) {
     self.inner_ends = find_inner_ends(mna);
     self.products = arena_alloc(half->arena, sizeof *self.products * (size_t)self.group_count);
     self.accuracy = (Accuracy){self.tolerance, self.slack, self.group_of};
+    EACH (const Signal, signal, half->model->logged[CIRCUIT_TRACK])
+        self.detail = MAX(self.detail, signal->detail);
+    self.full_share = STEP_SHARE * half->options->reltol / strictness_for(self.detail);
     return self;
 }
 
@@ -191,10 +194,10 @@ void tolerances_begin(Tolerances *tolerances, const double *x) {
 }
 
 /* What the correction leaves goes with h⁵, and the estimate with h³. */
-static void follow_memory(Group *group, double reltol) {
+static void follow_memory(Group *group, double full_share) {
     group->memory = group->memory * group->retained + 1;
-    group->share = STEP_SHARE * reltol *
-                   (group->memory > STEPS_THAT_MAY_ADD ? pow(STEPS_THAT_MAY_ADD / group->memory, 0.6) : 1);
+    group->share =
+        full_share * (group->memory > STEPS_THAT_MAY_ADD ? pow(STEPS_THAT_MAY_ADD / group->memory, 0.6) : 1);
     memset(group->largest, 0, sizeof group->largest);
 }
 
@@ -283,7 +286,7 @@ static void add_floor(const Tolerances *tolerances, const UnknownRun *run) {
     const Options *options = tolerances->mna->half->options;
     const Group *group = run->group;
     const double of_largest = group->share * LEAST_OF_LARGEST * group->largest[run->kind],
-                 tightening = group->share / (STEP_SHARE * options->reltol),
+                 tightening = group->share / tolerances->full_share,
                  least = run->kind == GYR_VOLTAGE   ? tightening * options->vntol + of_largest
                          : run->kind == GYR_CURRENT ? tightening * options->abstol + of_largest +
                                                           NOISE_SIEMENS * group->largest[GYR_VOLTAGE]
@@ -326,7 +329,7 @@ gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
             bypass_voltage(mna->half->options, unread_currents_find(&tolerances->currents, &mna->network));
     }
     for (int k = 0; k < tolerances->group_count; k++)
-        follow_memory(&tolerances->groups[k], mna->half->options->reltol);
+        follow_memory(&tolerances->groups[k], tolerances->full_share);
     for (int k = 0; k < tolerances->run_count; k++)
         total += follow_envelopes(tolerances, &tolerances->runs[k], x);
     discount_model_gains(tolerances);

@@ -50,6 +50,8 @@ typedef struct {
     double (*products)[3]; /* scratch, by group */
     Integrands integrands;
     Accuracy accuracy;
+    double full_share; /* where no errors add up */
+    Detail detail;     /* the most that any signal of the circuit needs */
 } Tolerances;
 
 Tolerances tolerances_new(Mna *mna);

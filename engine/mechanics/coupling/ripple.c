@@ -80,7 +80,7 @@ static double speed_change(const Ripple *self, double alpha) {
     double worst = 0;
     for (int k = 1; k <= mechanism->count; k++) {
         const double size = mechanism->speed_scale[k],
-                     allowed = mechanism->detail == DETAIL_SWING ? OF_SWING * size
+                     allowed = mechanism->detail >= DETAIL_SWING ? OF_SWING * size
                                : coordinate_at(mechanism, k)->domain == GYR_THERMAL
                                    ? (is_unseen ? OF_MEAN_TEMPERATURE : OF_TEMPERATURE) * (size + ambient)
                                    : OF_SPEED * size;

@@ -103,9 +103,9 @@ static double parabola_error(const Explicit *self, const IslandStep *in_hand, do
         for (int nth = 0; nth < DP_STAGES; nth++)
             gain += weight[nth] * self->acceleration[nth][k];
         double allowed = reltol * PARABOLA_OF_SIZE * size;
-        if (mechanism->detail == DETAIL_SWING)
+        if (mechanism->detail >= DETAIL_SWING)
             allowed = smaller(allowed, reltol * PARABOLA_OF_CHANGE * larger(fabs(to_middle), fabs(to_end)));
-        allowed += mechanism->tolerance * size;
+        allowed = allowed / strictness_for(mechanism->detail) + mechanism->tolerance * size;
         worst = larger(worst, fabs(step * gain - blend(on_parabola, 0, to_middle, to_end)) / allowed);
     }
     return worst;
