@@ -47,6 +47,7 @@ engine_sources += files(
   'transient/guards.c',
   'transient/integrands.c',
   'transient/integrator.c',
+  'transient/junction_nodes.c',
   'transient/linear_stepper.c',
   'transient/nonlinear_stepper.c',
   'transient/peaks.c',

@@ -96,6 +96,7 @@ Tolerances tolerances_new(Mna *mna) {
     self.runs = NEW(half->arena, UnknownRun, mna->network.size);
     self.currents = unread_currents_new(&mna->network, half->arena);
     self.integrands = integrands_new(mna);
+    self.junction_nodes = junction_nodes_new(&mna->network, half->arena);
     self.inner_ends = find_inner_ends(mna);
     self.products = arena_alloc(half->arena, sizeof *self.products * (size_t)self.group_count);
     self.accuracy = (Accuracy){self.tolerance, self.slack, self.group_of};
@@ -295,6 +296,15 @@ static void add_floor(const Tolerances *tolerances, const UnknownRun *run) {
         tolerances->tolerance[*k] += least;
 }
 
+static void loosen_junction_nodes(const Tolerances *tolerances) {
+    const JunctionNodes *junctions = &tolerances->junction_nodes;
+    junction_nodes_weigh(junctions, tolerances->high, tolerances->low, tolerances->mna->half->options->vntol);
+    EACH_ITEM (const RegionNode, own, junctions->nodes)
+        tolerances->tolerance[own->node] =
+            larger(tolerances->tolerance[own->node],
+                   tolerances->groups[tolerances->group_of[own->node]].share * junctions->size[own->region]);
+}
+
 static void loosen_inner_nodes(const Tolerances *tolerances) {
     double *tolerance = tolerances->tolerance;
     for (const Pair *pair = ITEM(tolerances->inner_ends, Pair, 0), *end = pair + tolerances->inner_ends->len;
@@ -303,8 +313,6 @@ static void loosen_inner_nodes(const Tolerances *tolerances) {
         double least = INFINITY;
         for (; pair < end && pair->plus == own; pair++)
             least = smaller(least, tolerance[pair->minus]);
-        if (part_is_a_semiconductor(ITEM(tolerances->mna->network.unknowns, Unknown, own)->owner))
-            least = larger(least, tolerances->groups[tolerances->group_of[own]].share * JUNCTION_SCALE);
         tolerance[own] = larger(tolerance[own], least);
     }
 }
@@ -325,6 +333,7 @@ gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
     if (mna_has_new_layout(mna, &tolerances->layout)) {
         find_runs(tolerances);
         watches_find(&mna->network, mna->half->setting, tolerances->watch);
+        junction_nodes_find(&tolerances->junction_nodes, &mna->network, tolerances->watch);
         tolerances->accuracy.bypass_voltage =
             bypass_voltage(mna->half->options, unread_currents_find(&tolerances->currents, &mna->network));
     }
@@ -335,6 +344,8 @@ gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
     discount_model_gains(tolerances);
     for (int k = 0; k < tolerances->run_count; k++)
         add_floor(tolerances, &tolerances->runs[k]);
+    if (tolerances->junction_nodes.nodes->len)
+        loosen_junction_nodes(tolerances);
     if (tolerances->inner_ends->len)
         loosen_inner_nodes(tolerances);
     EACH_ITEM (const gyr_unknown, k, tolerances->currents.unread)

@@ -5,16 +5,18 @@
  * The size is the unknown's recent magnitude, or a few times its recent swing if that is less, so that a
  * ripple on a large level is resolved. The floor is vntol or abstol, and a trace of the largest value of that
  * kind in the same connected circuit, as far as its supply accounts for that. The share is a multiple of
- * reltol. It shrinks where errors add up, in ringing that lasts for many steps. A node inside a part may be
- * off by as much as the far ends of the voltages that the part reads from it, since how near it lies to
- * ground means nothing; in a semiconductor its size is at least kT/q. The size of a signal that is read at
- * single instants, or by a guard, follows a decay down. That of a voltage that nothing watches lags behind
- * it. For integrals see integrands.h, and for the currents of sources unread.h. */
+ * reltol, and a smaller one if a slope is measured. It shrinks where errors add up, in ringing that lasts for
+ * many steps. A node inside a part may be off by as much as the far ends of the voltages that the part reads
+ * from it, since how near it lies to ground means nothing. The size of a signal that is read at single
+ * instants, or by a guard, follows a decay down. That of a voltage that nothing watches lags behind it. For
+ * the nodes of semiconductors see junction_nodes.h, for integrals integrands.h, and for the currents of
+ * sources unread.h. */
 #pragma once
 
 #include "circuit/mna/unread.h"
 #include "circuit/transient/integrands.h"
 #include "circuit/transient/integrator.h"
+#include "circuit/transient/junction_nodes.h"
 
 /* A connected circuit. */
 typedef struct {
@@ -40,6 +42,7 @@ typedef struct {
     UnknownRun *runs;        /* a cache, for `layout` */
     UnreadCurrents currents; /* likewise */
     GArray *inner_ends; /* of Pair, in order: a node inside a part, and the other end of a control on it */
+    JunctionNodes junction_nodes; /* a cache, for `layout` */
     int run_count;
     unsigned layout;
     Group *groups;                  /* state */
