@@ -59,34 +59,31 @@ static void evaluate(const gyr_part *part, const double *v, gyr_flow *flow) {
 
     if (mosfet->gate_flows == ABSENT)
         return;
-    GateCharge charge[GATE_FLOWS];
-    gate_charges(part, v, &bias, &channel, charge);
+    const GateCharges charges = gate_charges(part, v, &bias, &channel);
     for (int to = 0; to < GATE_FLOWS; to++) {
         gyr_flow *gate = &flow[mosfet->gate_flows + to];
-        gate->charge = charge[to].point.charge;
+        gate->charge = charges.charge[to].value;
         for (int k = VGS; k <= VBS; k++)
-            gate->capacitance[k] = charge[to].slope[k];
+            gate->capacitance[k] = charges.charge[to].slope[k];
     }
 }
 
 /* The channel and the gate's charges at part->now. */
-static Channel look_at_gate(const gyr_part *part, GateCharge charge[GATE_FLOWS]) {
+static Channel look_at_gate(const gyr_part *part, GateCharges *charges) {
     double v[VBS + 1];
     device_read_controls(part, v);
     const Bias bias = bias_of(v);
     const Channel channel = ((const Mosfet *)part->work)->law(part, &bias);
-    gate_charges(part, v, &bias, &channel, charge);
+    *charges = gate_charges(part, v, &bias, &channel);
     return channel;
 }
 
 void mosfet_pre_step(gyr_part *part) {
-    GatePath *path = part->state;
-    GateCharge charge[GATE_FLOWS];
+    GateCharges charges;
     if (((const Mosfet *)part->work)->gate_flows == ABSENT)
         return;
-    look_at_gate(part, charge);
-    for (int to = 0; to < GATE_FLOWS; to++)
-        path->from[to] = charge[to].point;
+    look_at_gate(part, &charges);
+    *(GatePath *)part->state = charges.here;
 }
 
 /* The gate's charges depend on the point that their path starts from, so that is set first. */
@@ -191,7 +188,7 @@ double mosfet_probe(const gyr_part *part, int32_t index) {
     Sample now;
     device_sample(part, &now);
     const gyr_flow *channel = &now.flow[CHANNEL];
-    GateCharge gate[GATE_FLOWS];
+    GateCharges gate;
     double source = junction_amps(&mosfet->source_junction, &now),
            drain = junction_amps(&mosfet->drain_junction, &now);
     switch (index) {
@@ -201,14 +198,14 @@ double mosfet_probe(const gyr_part *part, int32_t index) {
     case V_GS: return now.control[VGS];
     case V_DS: return now.control[VDS];
     case V_BS: return now.control[VBS];
-    case VON: return look_at_gate(part, gate).von.value;
-    case VDSAT: return look_at_gate(part, gate).vdsat.value;
+    case VON: return look_at_gate(part, &gate).von.value;
+    case VDSAT: return look_at_gate(part, &gate).vdsat.value;
     case GM: return channel->conductance[VGS];
     case GDS: return channel->conductance[VDS];
     case GMBS: return channel->conductance[VBS];
     case CGS:
     case CGD:
-    case CGB: look_at_gate(part, gate); return gate[index - CGS].point.capacitance;
+    case CGB: look_at_gate(part, &gate); return gate.here.from[index - CGS].capacitance;
     default: return device_loss(part, &now);
     }
 }

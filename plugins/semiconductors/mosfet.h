@@ -134,15 +134,15 @@ typedef struct {
 /* A MOSFET's `state`: where the step began. */
 typedef struct {
     GatePoint from[GATE_FLOWS];
+    double saturation; /* V: how far vds lay beyond vdsat */
 } GatePath;
 
 typedef struct {
-    GatePoint point;
-    double slope[3]; /* of the charge */
-} GateCharge;
+    GatePath here; /* for a step that begins at these voltages */
+    Dual charge[GATE_FLOWS];
+} GateCharges;
 
-void gate_charges(const gyr_part *part, const double *v, const Bias *bias, const Channel *channel,
-                  GateCharge charge[GATE_FLOWS]);
+GateCharges gate_charges(const gyr_part *part, const double *v, const Bias *bias, const Channel *channel);
 
 void gate_path_declare(gyr_part *part);
 

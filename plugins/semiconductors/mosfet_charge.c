@@ -13,7 +13,7 @@ static const double LEAST_VDSAT = 0.025;
  * than this times the oxide's capacitance. */
 static const double LARGEST_DOUBT = 0.005;
 /* Of the path: it bounds the work of a wild Newton step. */
-static const double SHORTEST_PIECE = 0.01;
+enum { MOST_HALVINGS = 7 };
 
 /* As shares of the oxide's capacitance. */
 static void meyer_shares(double phi, const Bias *bias, const Channel *channel, Dual *source, Dual *drain,
@@ -36,93 +36,102 @@ static void meyer_shares(double phi, const Bias *bias, const Channel *channel, D
     *drain = times(saturated, affine(-1, squared(near), 1));
 }
 
-/* By GATE_FLOWS. */
+/* A point of the straight path through a step. The slopes are against the controls at the path's end. */
+typedef struct {
+    Dual voltage[GATE_FLOWS], share[GATE_FLOWS];
+    Dual saturation; /* as in a GatePath */
+} Point;
+
+static void find_shares(const gyr_part *part, const Bias *bias, const Channel *channel, Point *point) {
+    const bool forward = point->voltage[TO_SOURCE].value >= point->voltage[TO_DRAIN].value;
+    meyer_shares(((const Mosfet *)part->work)->process.phi, bias, channel,
+                 &point->share[forward ? TO_SOURCE : TO_DRAIN], &point->share[forward ? TO_DRAIN : TO_SOURCE],
+                 &point->share[TO_BULK]);
+    point->saturation = minus(bias->vds, greater(channel->vdsat, constant(LEAST_VDSAT)));
+}
+
+static Point point_between(const gyr_part *part, const Point *first, const Point *last, Dual at) {
+    Point point;
+    for (int k = 0; k < GATE_FLOWS; k++)
+        point.voltage[k] = plus(first->voltage[k], times(at, minus(last->voltage[k], first->voltage[k])));
+    const Dual gate = greater(point.voltage[TO_SOURCE], point.voltage[TO_DRAIN]);
+    const Bias bias = {gate, minus(gate, lesser(point.voltage[TO_DRAIN], point.voltage[TO_SOURCE])),
+                       minus(gate, point.voltage[TO_BULK])};
+    const Channel channel = ((const Mosfet *)part->work)->law(part, &bias);
+    find_shares(part, &bias, &channel, &point);
+    return point;
+}
+
+/* V, by GATE_FLOWS: charges over the oxide's capacitance. */
 typedef struct {
     Dual of[GATE_FLOWS];
-} Shares;
+} Gains;
 
-static Shares shares_at(const gyr_part *part, const double *v, const Bias *bias, const Channel *channel) {
-    const bool forward = v[VDS] >= 0;
-    Shares shares;
-    meyer_shares(((const Mosfet *)part->work)->process.phi, bias, channel,
-                 &shares.of[forward ? TO_SOURCE : TO_DRAIN], &shares.of[forward ? TO_DRAIN : TO_SOURCE],
-                 &shares.of[TO_BULK]);
-    return shares;
-}
+static Gains gains_through(const gyr_part *part, const Point *const points[3], int depth);
 
-/* The straight path of the voltages through a step, which ends at the controls `v`. */
-typedef struct {
-    const gyr_part *part;
-    const double *v;
-    Dual moved[GATE_FLOWS];
-} Path;
-
-/* `left` is the share of the path that lies beyond the point. The slopes are against the controls at its end.
- */
-static Shares shares_along(const Path *path, double left) {
-    const Dual *moved = path->moved;
-    const double *v = path->v,
-                 at[] = {[VGS] = v[VGS] - left * moved[TO_SOURCE].value,
-                         [VDS] = v[VDS] - left * (moved[TO_SOURCE].value - moved[TO_DRAIN].value),
-                         [VBS] = v[VBS] - left * (moved[TO_SOURCE].value - moved[TO_BULK].value)};
-    const Bias bias = bias_of(at);
-    const Channel channel = ((const Mosfet *)path->part->work)->law(path->part, &bias);
-    Shares shares = shares_at(path->part, at, &bias, &channel);
-    for (int k = 0; k < GATE_FLOWS; k++)
-        shares.of[k] = chain(shares.of[k], shares.of[k].value, 1 - left);
-    return shares;
-}
-
-/* Over `length` of the path, with `left` beyond that. A node that holds its charge shows the solver no error
- * of this mean, so the trapezoidal rule is refined wherever the capacitances change. The finer mean is
- * blended in, since Newton's method needs a charge without jumps. */
-static Shares mean_shares(const Path *path, const Shares *first, const Shares *last, double length,
-                          double left) {
-    Shares mean;
+/* A node that holds its charge shows the solver no error of this integral, so the trapezoidal rule is refined
+ * wherever the capacitances change. The finer sum is blended in, since Newton's method needs a charge without
+ * jumps. */
+static Gains gains_between(const gyr_part *part, const Point *first, const Point *last, int depth) {
+    Gains gains;
     Dual doubt = constant(0);
     for (int k = 0; k < GATE_FLOWS; k++) {
-        mean.of[k] = scaled(0.5, plus(first->of[k], last->of[k]));
-        const Dual own = times(minus(last->of[k], first->of[k]), path->moved[k]);
-        doubt = greater(doubt, scaled(copysign(length, own.value), own));
+        const Dual moved = minus(last->voltage[k], first->voltage[k]),
+                   own = times(minus(last->share[k], first->share[k]), moved);
+        gains.of[k] = times(scaled(0.5, plus(first->share[k], last->share[k])), moved);
+        doubt = greater(doubt, scaled(copysign(1, own.value), own));
     }
     const Dual weight = lesser(affine(1 / LARGEST_DOUBT, doubt, -1), constant(1));
-    if (!(weight.value > 0) || length < SHORTEST_PIECE)
-        return mean;
-    const Shares middle = shares_along(path, left + length / 2),
-                 early = mean_shares(path, first, &middle, length / 2, left + length / 2),
-                 late = mean_shares(path, &middle, last, length / 2, left);
+    if (!(weight.value > 0) || depth == MOST_HALVINGS)
+        return gains;
+    const Point middle = point_between(part, first, last, constant(0.5));
+    const Gains finer = gains_through(part, (const Point *const[]){first, &middle, last}, depth + 1);
     for (int k = 0; k < GATE_FLOWS; k++)
-        mean.of[k] =
-            plus(mean.of[k], times(weight, minus(scaled(0.5, plus(early.of[k], late.of[k])), mean.of[k])));
-    return mean;
+        gains.of[k] = plus(gains.of[k], times(weight, minus(finer.of[k], gains.of[k])));
+    return gains;
 }
 
-void gate_charges(const gyr_part *part, const double *v, const Bias *bias, const Channel *channel,
-                  GateCharge charge[GATE_FLOWS]) {
+static Gains gains_through(const gyr_part *part, const Point *const points[3], int depth) {
+    Gains gains = gains_between(part, points[0], points[1], depth);
+    const Gains later = gains_between(part, points[1], points[2], depth);
+    for (int k = 0; k < GATE_FLOWS; k++)
+        gains.of[k] = plus(gains.of[k], later.of[k]);
+    return gains;
+}
+
+/* The path is parted where the channel saturates. The drain may have no other capacitance, and Newton's
+ * method then finds that edge only if the charge rises smoothly from it. */
+static Gains gains_along(const gyr_part *part, const Point *first, const Point *last) {
+    if (!(first->saturation.value * last->saturation.value < 0))
+        return gains_between(part, first, last, 0);
+    const Point edge =
+        point_between(part, first, last, over(first->saturation, minus(first->saturation, last->saturation)));
+    return gains_through(part, (const Point *const[]){first, &edge, last}, 0);
+}
+
+GateCharges gate_charges(const gyr_part *part, const double *v, const Bias *bias, const Channel *channel) {
     const Process *process = &((const Mosfet *)part->work)->process;
-    const Dual voltage[] = {[TO_SOURCE] = variable(v[VGS], VGS),
-                            [TO_DRAIN] = {v[VGS] - v[VDS], {1, -1, 0}},
-                            [TO_BULK] = {v[VGS] - v[VBS], {1, 0, -1}}};
     const double oxide = process->oxide * process->length * process->width;
-    const Shares last = shares_at(part, v, bias, channel);
-    GatePoint from[GATE_FLOWS];
-    Shares first;
-    Path path = {part, v};
+    Point first, last = {{[TO_SOURCE] = variable(v[VGS], VGS),
+                          [TO_DRAIN] = {v[VGS] - v[VDS], {1, -1, 0}},
+                          [TO_BULK] = {v[VGS] - v[VBS], {1, 0, -1}}}};
+    find_shares(part, bias, channel, &last);
+    GateCharges charges = {.here.saturation = last.saturation.value};
+    for (int k = 0; k < GATE_FLOWS; k++)
+        charges.here.from[k] = (GatePoint){last.voltage[k].value, oxide * last.share[k].value, 0};
+    /* A small signal has no path: it sees the capacitance of its operating point. */
+    const GatePath *start = part->world->analysis == GYR_TRANSIENT ? part->state : &charges.here;
     for (int k = 0; k < GATE_FLOWS; k++) {
-        /* A small signal has no path: it sees the capacitance of its operating point. */
-        from[k] = part->world->analysis == GYR_TRANSIENT
-                      ? ((const GatePath *)part->state)->from[k]
-                      : (GatePoint){voltage[k].value, oxide * last.of[k].value, 0};
-        first.of[k] = constant(from[k].capacitance / oxide);
-        path.moved[k] = affine(1, voltage[k], -from[k].voltage);
+        first.voltage[k] = constant(start->from[k].voltage);
+        first.share[k] = constant(start->from[k].capacitance / oxide);
     }
-    const Shares mean = mean_shares(&path, &first, &last, 1, 0);
+    first.saturation = constant(start->saturation);
+    const Gains gains = gains_along(part, &first, &last);
     for (int k = 0; k < GATE_FLOWS; k++) {
-        GatePoint here = {voltage[k].value, oxide * last.of[k].value, 0};
-        Dual gained = times(scaled(oxide, mean.of[k]), path.moved[k]);
-        here.charge = from[k].charge + gained.value;
-        charge[k] = (GateCharge){here, {gained.slope[VGS], gained.slope[VDS], gained.slope[VBS]}};
+        charges.charge[k] = affine(oxide, gains.of[k], start->from[k].charge);
+        charges.here.from[k].charge = charges.charge[k].value;
     }
+    return charges;
 }
 
 void gate_path_declare(gyr_part *part) {
