@@ -145,3 +145,24 @@ TEST(a_recovery_that_no_step_resolves_still_shows_as_a_reverse_current) {
         ".tran 125u 0.25 uic\n.meas tran reverse min i(D1) from=0.225\n");
     ck_assert_double_lt(measured(result, "reverse"), -3);
 }
+
+/* Meyer's drain has no capacitance in saturation, so it jumps at each edge. Value: ngspice 39 without tox,
+ * since with it ngspice stops. */
+TEST(a_drain_without_capacitance_switches_a_choke) {
+    const Result *boost = run_deck(
+        "V1 i 0 37\nVg d 0 pulse(0 12 0 20n 20n 14.7u 20u)\nRg d g 2.84\nM1 s g 0 0 n w=0.792 l=2u\nD1 s o "
+        "d\nL1 i s 1.02m\nC1 o 0 90.8u\nRl o 0 122\n.model n nmos(vto=2.5 kp=20u tox=100n)\n.model d "
+        "d(is=9.3n n=1.19 rs=8.3m)\n.tran 0.5u 1m uic\n.meas tran out avg v(o) from=0.9m\n");
+    assert_relative(measured(boost, "out"), 43.33, 2e-3);
+    ck_assert_uint_lt(gyr_sim_stats(boost->sim)->newton_passes, 150000);
+}
+
+/* The jump may come within the damping steps that cross it. The ideal diode clamps it all the same. */
+TEST(a_diode_clamps_a_jump_that_stalls_the_run) {
+    const Result *buck =
+        run_deck("V1 i 0 13.5\nVg d s pulse(0 12 0 20n 20n 2.96u 7.21u)\nRg d g 9.97\nM1 i g s s n w=0.16 "
+                 "l=2u\nD1 0 s d\nL1 s o 122u\nC1 o 0 2.4u\nRl o 0 7.72\n.model n nmos(level=3 vto=1.59 "
+                 "kp=20u tox=100n)\n.model d d(ron=5m roff=1meg vfwd=0.3)\n.tran 0.7u 288u uic\n.meas tran "
+                 "low min v(s) from=20u\n.meas tran peak max i(l1) from=20u\n");
+    assert_relative(measured(buck, "low"), -0.3 - 5e-3 * measured(buck, "peak"), 5e-3);
+}

@@ -20,8 +20,9 @@ static const double LEAST_AT_A_FOLD = 1e3;
 /* Finding the rounding costs about half a step. */
 enum { STEPS_BETWEEN_DOUBTS = 64 };
 /* Of the step after a stall. Near a fold Newton's method finds what only looks like a solution, so a shorter
- * step is no sign that the fold is passed. */
-static const double RECOVERY = 16;
+ * step is no sign that the fold is passed. Nor is it where a node slides along the edge of a capacitance, and
+ * stalls again and again. */
+static const double RECOVERY = 256;
 /* In tolerances. After a step with less error the solution hardly moves, so a failure is no sign of an
  * oscillation. */
 static const double STANDING_STILL = 1e-4;
