@@ -211,7 +211,7 @@ static Finding try_column(const Lineariser *self, int variable, double change, b
 /* It is disturbed the way that it is going. Near a switching boundary only the other way or a smaller change
  * may do. */
 static bool find_column(const Lineariser *self, int variable, double length) {
-    enum { MOST_TRIES = 6, MOST_FAILURES = 3 };
+    enum { MOST_TRIES = 8, MOST_FAILURES = 5 };
     const Weight *weight = &self->map->variables.weight[variable];
     const double gain = self->base->outcome[variable] - self->base->start[variable],
                  travel = SHARE_OF_JUMP * length * gain, *largest = &self->largest[variable];

@@ -144,6 +144,14 @@ TEST(a_free_oscillator_is_skipped_from_one_crossing_to_the_next) {
                                    2e-3));
 }
 
+TEST(an_oscillator_with_only_junction_capacitances_is_skipped) {
+    assert_skips_most(compare_runs(
+        "V1 p 0 3\n.subckt not i o p\nM1 o i 0 0 n\nM2 o i p p q\n.ends\nX1 a b p not\nX2 b c p not\nX3 c a "
+        "p not\n.model n nmos(vto=0.7 kp=100u cbd=1p)\n.model q pmos(vto=-0.7 kp=50u cbd=1p)\n.ic "
+        "v(a)=0\n.tran 1u 100u\n.meas tran supply avg i(v1) from=10u\n.meas tran mean avg v(a) from=10u\n",
+        2e-3));
+}
+
 TEST(a_free_oscillator_is_skipped_under_a_load_that_repeats_slowly) {
     assert_skips_most(compare_runs(
         "V1 p 0 12\nVr r 0 5\nS1 p x r o band\n.model band sw(ron=30m vt=0 vh=20m)\nD1 0 x di\n" SWITCHES

@@ -102,8 +102,7 @@ static double merit_of(const Candidate *candidate) {
 static Section choose(const Oscillation *self) {
     const Mna *mna = self->stepping->mna;
     Section best = {0};
-    for (int nth = 0; nth < mna->equations.c.count; nth++) {
-        const gyr_unknown k = mna->equations.c.entries[nth].column;
+    EACH_ROW (k, mna->equations.charged) {
         const Candidate *candidate = &self->candidates[k];
         const Section own = section_of(candidate, k);
         const double before = candidate->crossed[1] - candidate->crossed[2];
@@ -122,8 +121,8 @@ static Section choose(const Oscillation *self) {
 static void search(Oscillation *self, double step) {
     const Mna *mna = self->stepping->mna;
     const int64_t window = self->steps / self->window;
-    for (int nth = 0; nth < mna->equations.c.count && window <= OF_CROSSINGS; nth++) {
-        const gyr_unknown k = mna->equations.c.entries[nth].column;
+    for (int nth = 0; nth < mna->equations.charged.count && window <= OF_CROSSINGS; nth++) {
+        const gyr_unknown k = mna->equations.charged.rows[nth];
         Candidate *candidate = &self->candidates[k];
         if (self->steps == 0)
             *candidate = (Candidate){mna->x[k], mna->x[k], INFINITY, -INFINITY};
