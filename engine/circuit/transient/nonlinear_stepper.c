@@ -15,13 +15,6 @@ static const double OF_A_BARE_CURVE = 0.25;
  * true peak has next to no bending, so it costs nothing. */
 static const double WORSE_AT_A_KNEE = 32;
 
-/* Of the step that a curved input asks for. That makes half a radian of a sine, which a parabola follows
- * within the default reltol. */
-static const double MOST_STRETCH = 2.5;
-/* In those steps, which is over a period: how long ago the last kink must be. A long step would enter the
- * brief pulse of a rectifier too boldly. */
-static const double SMOOTH_FOR = 40;
-
 typedef struct {
     Stepper stepper;       /* first, since the interface hands this pointer back */
     WarmStart *warm_start; /* null in a large circuit */
@@ -123,25 +116,13 @@ static void remember(const NonlinearStepper *self, WarmStart *warm_start, const 
         warm_start_note_step(warm_start, &stepping->integrator.x, attempt->length, attempt->end == limit);
 }
 
-/* The bending error covers the inputs' curves too, so they need only be kept from aliasing. But the output
- * step may ask for more, and so does a small swing, such as a harmonic or the answer to an injected signal.
- */
-static double longest_for_inputs(const Stepping *stepping) {
-    const Setting *setting = stepping->mna->half->setting;
-    const double asked = inputs_outlook(&stepping->mna->inputs)->max_step;
-    return stepping->tolerances.detail >= DETAIL_SWING || setting->injects ||
-                   !(stepping->state->smooth_span > SMOOTH_FOR * asked)
-               ? asked
-               : CLAMP(setting->world.output_step, asked, MOST_STRETCH * asked);
-}
-
 static bool step(Stepper *stepper, const double breakpoint) {
     NonlinearStepper *self = (NonlinearStepper *)stepper;
     Stepping *stepping = stepper->stepping;
     WarmStart *warm_start = is_large(self) ? NULL : self->warm_start;
-    double longest = step_longest_with(stepping, longest_for_inputs(stepping)), limit = breakpoint,
-           last_error = INFINITY, beyond_peak = INFINITY;
-    for (bool is_retry = false, is_smooth = true;; is_retry = true) {
+    double longest = step_longest(stepping), limit = breakpoint, last_error = INFINITY,
+           beyond_peak = INFINITY;
+    for (bool is_retry = false;; is_retry = true) {
         Trial trial = plan(self, warm_start, limit, longest, is_retry);
         const Attempt *attempt = &trial.attempt;
         hooks_pre_step(stepping->hooks, attempt->length, is_retry);
@@ -154,8 +135,6 @@ static bool step(Stepper *stepper, const double breakpoint) {
         if (step_may_be_accepted(attempt, last_error)) {
             if (hides_a_peak(self, attempt, &limit, &beyond_peak) || step_overreaches(stepping, &trial))
                 continue;
-            stepping->state->smooth_span =
-                limit == breakpoint && is_smooth ? stepping->state->smooth_span + attempt->length : 0;
             step_accept(stepping, &trial);
             remember(self, warm_start, attempt, breakpoint);
             bool ok = step_commit(stepping, &trial);
@@ -165,7 +144,6 @@ static bool step(Stepper *stepper, const double breakpoint) {
         if (warm_start)
             warm_start_note_miss(warm_start);
         last_error = attempt->error;
-        is_smooth &= last_error < SIGN_OF_A_KINK;
         if (!step_reject(stepping, &trial))
             return report_ok(stepping->mna->half->report);
     }

@@ -64,11 +64,8 @@ double step_limit(const Stepping *stepping) {
 }
 
 double step_longest(const Stepping *stepping) {
-    return step_longest_with(stepping, inputs_outlook(&stepping->mna->inputs)->max_step);
-}
-
-double step_longest_with(const Stepping *stepping, double for_inputs) {
-    double longest = smaller(step_limit(stepping), for_inputs);
+    Mna *mna = stepping->mna;
+    double longest = smaller(step_limit(stepping), inputs_outlook(&mna->inputs)->max_step);
     longest = smaller(longest, stability_longest_step(&stepping->stability));
     return smaller(longest, formulas_longest_step(&stepping->formulas));
 }

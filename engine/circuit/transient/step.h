@@ -29,7 +29,6 @@ typedef struct {
     uint64_t signs;                        /* of the last step's matrix; see solver_signs() */
     bool crossing_is_foreseen;             /* see DampingRequest */
     uint64_t last_modes;                   /* during the last step */
-    double smooth_span;                    /* s, since an attempt last met a kink or hid a peak */
 } StepState;
 
 typedef struct {
@@ -67,9 +66,6 @@ double step_limit(const Stepping *stepping);
 
 /* The same, and no longer than follows every curved waveform. */
 double step_longest(const Stepping *stepping);
-
-/* The same with another limit in place of the one that the inputs' curves set. */
-double step_longest_with(const Stepping *stepping, double for_inputs);
 
 static inline Trial step_plan(const Stepping *stepping, double wanted, double end, bool is_retry) {
     const double length = step_rounded(end - stepping->mna->state->time);

@@ -100,9 +100,10 @@ Tolerances tolerances_new(Mna *mna) {
     self.inner_ends = find_inner_ends(mna);
     self.products = arena_alloc(half->arena, sizeof *self.products * (size_t)self.group_count);
     self.accuracy = (Accuracy){self.tolerance, self.slack, self.group_of};
+    Detail detail = DETAIL_NONE;
     EACH (const Signal, signal, half->model->logged[CIRCUIT_TRACK])
-        self.detail = MAX(self.detail, signal->detail);
-    self.full_share = STEP_SHARE * half->options->reltol / strictness_for(self.detail);
+        detail = MAX(detail, signal->detail);
+    self.full_share = STEP_SHARE * half->options->reltol / strictness_for(detail);
     return self;
 }
 

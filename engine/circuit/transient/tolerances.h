@@ -54,7 +54,6 @@ typedef struct {
     Integrands integrands;
     Accuracy accuracy;
     double full_share; /* where no errors add up */
-    Detail detail;     /* the most that any signal of the circuit needs */
 } Tolerances;
 
 Tolerances tolerances_new(Mna *mna);
