@@ -181,15 +181,20 @@ static void evaluate(const gyr_part *part, const double *v, gyr_flow *flow) {
 }
 
 /* A channel bends sharply only near its threshold and near saturation, and in weak inversion unless its
- * current is a mere leak. The depletion charges bend over about half a volt. */
+ * current is a mere leak. The depletion charges bend over about half a volt. The current that tunnels from
+ * the gate may be far steeper than a junction's. */
 static inline double bend_voltage(const Intrinsic *all, const double *v) {
-    static const double LEAK = 1e-10, OF_DEPLETION = 0.5, JUNCTION_ONSET = 0.1;
-    const double source = v[VDS] < 0 ? v[VDS] : 0, overdrive = v[VGS] - source - all->vth;
-    if (v[VBS] - source > JUNCTION_ONSET)
-        return 0;
-    return fmin(OF_DEPLETION, fabs(all->drain.current.value) < LEAK
+    static const double LEAK = 1e-10, OF_DEPLETION = 0.5, JUNCTION_ONSET = 0.1, THERMAL = 0.026;
+    const Dual gate = all->gate.current;
+    const double source = v[VDS] < 0 ? v[VDS] : 0, overdrive = v[VGS] - source - all->vth,
+                 of_channel = fabs(all->drain.current.value) < LEAK
                                   ? fabs(overdrive)
-                                  : fmin(overdrive, fabs(fabs(v[VDS]) - all->vdsat)));
+                                  : fmin(overdrive, fabs(fabs(v[VDS]) - all->vdsat)),
+                 smooth = v[VBS] - source > JUNCTION_ONSET ? THERMAL
+                                                           : fmax(THERMAL, fmin(OF_DEPLETION, of_channel));
+    return fabs(gate.value) > LEAK
+               ? fmin(smooth, fabs(gate.value) / (fabs(gate.slope[VGS]) + fabs(gate.slope[VDS])))
+               : smooth;
 }
 
 void bsim_setup(gyr_part *part, IntrinsicLaw *law, bool gate_conducts) {

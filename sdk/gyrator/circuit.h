@@ -80,7 +80,8 @@ typedef struct gyr_part {
     int32_t mode;           /* read only */
     uint32_t open_pins;     /* bit k is set if pin k is left out */
     /* With GYR_MAY_BYPASS, step may write this: over how many volts of any control its flows' slopes change
-     * by about themselves. If that is more than a junction's kT/q, it is bypassed further. */
+     * by about themselves. Zero stands for a junction's kT/q. The larger it is, the further the part is
+     * bypassed. */
     double bend_voltage;
 } gyr_part;
 

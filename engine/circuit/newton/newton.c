@@ -112,7 +112,8 @@ static void read_controls(const Newton *newton, const double *x) {
 static bool may_bypass(const Newton *newton, const Part *part, int pass, double reach) {
     if (!(part->core.device->flags & GYR_MAY_BYPASS) || (pass == 0 && part->core.state.size))
         return false;
-    const double most = reach * reach * larger(1, part->api.bend_voltage * (1 / JUNCTION_SCALE));
+    const double most =
+        reach * reach * (part->api.bend_voltage > 0 ? part->api.bend_voltage * (1 / JUNCTION_SCALE) : 1);
     for (int k = part->first_control; k < part->first_control + part->control_count; k++)
         if (!(newton->beyond[k] * newton->beyond[k] <= most))
             return false;
