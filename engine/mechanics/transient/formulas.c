@@ -19,9 +19,22 @@ IslandFormulas island_formulas_new(Mechanism *mechanism) {
     return formulas;
 }
 
+/* A shaft at rest has a speed that is all noise. It would seem to cross a kink at zero in every step, however
+ * short. */
+static void drop_noise(const Mechanism *mechanism, const Program *program, double *leaves) {
+    for (int k = 0; k < program->leaf_count; k++) {
+        const Signal *signal = model_signal(mechanism->half->model, program->leaves[k]);
+        if (signal->kind == SIGNAL_SPEED && signal->track == mechanism->track &&
+            fabs(leaves[k]) < mechanism->tolerance * mechanism->speed_scale[signal->node->index])
+            leaves[k] = 0;
+    }
+}
+
 void island_formulas_take(const IslandFormulas *formulas, int point) {
-    EACH_ITEM (const Searched, searched, formulas->searches)
+    EACH_ITEM (const Searched, searched, formulas->searches) {
         feature_search_take(&searched->search, point);
+        drop_noise(formulas->mechanism, searched->live->evaluator.program, searched->search.leaves_at[point]);
+    }
 }
 
 double island_formulas_first_feature(const IslandFormulas *formulas, double step) {
