@@ -348,7 +348,11 @@ Leap spell_jump(Spell *self, double until, double shortest) {
     }
     const double count = plan(self, horizon);
     if (count < shortest) {
-        now->has_jacobian = now->length >= shortest;
+        /* One from an earlier spell that allows no jump may see an instability or a peak that is long past.
+         */
+        now->has_jacobian =
+            now->length >= shortest &&
+            (now->has_jumped || self->base->time - self->slopes->time < FIRST_LENGTH * map->cycle.period);
         return (Leap){.wait = count + 1, .shortfall = now->feasible > 0 ? shortest / now->feasible : 0};
     }
     const Leap leap = take_jump(self, count, horizon);

@@ -192,6 +192,16 @@ TEST(a_ringing_that_outlives_the_period_keeps_its_effect) {
                                        2e-3));
 }
 
+/* The first Jacobians of the ringing phase see an instability, which must not bar all later jumps. */
+TEST(an_old_jacobian_that_allows_no_jump_is_renewed) {
+    assert_skips_most(compare_runs(
+        "V1 p 0 22\nVg g 0 pulse(0 10 0 201n 201n 23.15u 92.5926u)\nS1 x 0 g 0 sw\n.model sw sw(ron=0.428 "
+        "roff=1e8 vt=5)\nCs x 0 796p\nD1 x p d\n.model d d(is=1n rs=20m cjo=265p)\nXm p x w dc_motor R=68.3 "
+        "L=6.13m Ke=60.6m RotorInertia=5.87u Damping=167n\nRp p x 205k\n.tran 3.47m 0.34722 uic\n.meas tran "
+        "cruise avg speed(w) from=0.25556\n",
+        2e-3));
+}
+
 TEST(the_rms_of_a_switched_capacitor_s_spikes_is_kept) {
     compare_runs(
         "V1 i 0 sin(0.56 0.017 390)\nVa p 0 pulse(0 5 0 1n 1n 2.4u 6u)\nVb q 0 pulse(0 5 3u 1n 1n 2.4u 6u)\n"
