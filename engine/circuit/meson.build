@@ -44,6 +44,7 @@ engine_sources += files(
   'transient/energy_balance.c',
   'transient/fixed_stepper.c',
   'transient/formulas.c',
+  'transient/gate_edges.c',
   'transient/guards.c',
   'transient/integrands.c',
   'transient/integrator.c',

@@ -1,6 +1,7 @@
 /* The stepper for circuits with flows. */
 #include "circuit/transient/stepper.h"
 
+#include "circuit/transient/gate_edges.h"
 #include "circuit/transient/peaks.h"
 #include "circuit/transient/warm_start.h"
 
@@ -18,6 +19,7 @@ static const double WORSE_AT_A_KNEE = 32;
 typedef struct {
     Stepper stepper;       /* first, since the interface hands this pointer back */
     WarmStart *warm_start; /* null in a large circuit */
+    GArray *gate_inputs;
     double *error;
 } NonlinearStepper;
 
@@ -120,8 +122,9 @@ static bool step(Stepper *stepper, const double breakpoint) {
     NonlinearStepper *self = (NonlinearStepper *)stepper;
     Stepping *stepping = stepper->stepping;
     WarmStart *warm_start = is_large(self) ? NULL : self->warm_start;
-    double longest = step_longest(stepping), limit = breakpoint, last_error = INFINITY,
-           beyond_peak = INFINITY;
+    double longest =
+               smaller(step_longest(stepping), gate_edges_longest_step(stepping->mna, self->gate_inputs)),
+           limit = breakpoint, last_error = INFINITY, beyond_peak = INFINITY;
     for (bool is_retry = false;; is_retry = true) {
         Trial trial = plan(self, warm_start, limit, longest, is_retry);
         const Attempt *attempt = &trial.attempt;
@@ -175,6 +178,7 @@ Stepper *nonlinear_stepper_new(Stepping *stepping) {
     NonlinearStepper *self = NEW(mna->half->arena, NonlinearStepper, 1);
     *self = (NonlinearStepper){{reinitialise_nonlinear, step, forget, stepping, .resume = resume},
                                .warm_start = warm_start_new(mna, EVENT_KINDS),
+                               .gate_inputs = gate_edges_find(mna),
                                .error = network_new_vector(&mna->network, mna->half->arena)};
     return &self->stepper;
 }
