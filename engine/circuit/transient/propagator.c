@@ -80,13 +80,31 @@ static void build(Propagator *propagator, double step, CachedFactors *cached) {
     cached->has_propagator = true;
 }
 
+/* Two such windings that conduct together would give the matrix huge columns, which cancel to rounding. */
+static bool has_a_perfect_coupling(const Mna *mna) {
+    static const double LEAST_LEAKAGE = 1e-7;
+    const Equations *equations = &mna->equations;
+    const double *values = mna->configuration->values, *storage = values + equations->c_offset;
+    for (const struct Entry *entry = equations->c.entries; entry < equations->c.entries + equations->c.count;
+         entry++) {
+        const double mutual = values[entry->place], own = storage[equations->diagonal[entry->row]] *
+                                                          storage[equations->diagonal[entry->column]];
+        if (entry->row != entry->column && mna->network.kind[entry->row] == GYR_CURRENT &&
+            mna->network.kind[entry->column] == GYR_CURRENT && own > 0 &&
+            mutual * mutual > (1 - LEAST_LEAKAGE) * own)
+            return true;
+    }
+    return false;
+}
+
 static const Dense *matrix_for(Propagator *propagator, double step) {
     const Mna *mna = propagator->integrator->mna;
     if (*propagator->in_a_row >= MOST_IN_A_ROW || row_count(mna) * column_count(mna) > MOST_ENTRIES ||
         !options_allow(mna->half->options, SHORTCUT_PROPAGATORS))
         return NULL;
     CachedFactors *cached = linear_factors(&propagator->integrator->solver->linear, step_alpha(step));
-    if (cached && !cached->has_propagator && ++cached->steps == STEPS_BEFORE_BUILDING)
+    if (cached && !cached->has_propagator && ++cached->steps == STEPS_BEFORE_BUILDING &&
+        !has_a_perfect_coupling(mna))
         build(propagator, step, cached);
     return cached && cached->has_propagator ? &cached->propagator : NULL;
 }
