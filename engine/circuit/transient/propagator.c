@@ -82,7 +82,7 @@ static void build(Propagator *propagator, double step, CachedFactors *cached) {
 
 /* Two such windings that conduct together would give the matrix huge columns, which cancel to rounding. */
 static bool has_a_perfect_coupling(const Mna *mna) {
-    static const double LEAST_LEAKAGE = 1e-7;
+    static const double LEAST_LEAKAGE = 1e-6; /* 1 − K² */
     const Equations *equations = &mna->equations;
     const double *values = mna->configuration->values, *storage = values + equations->c_offset;
     for (const struct Entry *entry = equations->c.entries; entry < equations->c.entries + equations->c.count;
