@@ -6,7 +6,10 @@ enum { LONGEST_NAME = 63, LONGEST_LIST = 300 };
 
 bool names_hold_part(const char *list, const char *name, size_t wanted) {
     while (list && *list) {
-        size_t length = strcspn(list, " |");
+        /* The words are too short for strcspn() to pay, and a BSIM card looks through thousands. */
+        size_t length = 0;
+        while (list[length] && list[length] != ' ' && list[length] != '|')
+            length++;
         if (length == wanted && g_ascii_strncasecmp(list, name, length) == 0)
             return true;
         list += length + (list[length] != '\0');

@@ -10,7 +10,6 @@ typedef struct {
     gyr_device device;
     const gyr_pin *pins;
     const gyr_param *params;
-    GHashTable *param_by_name; /* the first row of each name and alias, in lower case */
     const gyr_slot *slots;
     const gyr_probe *probes;
     const gyr_event_kind *events;

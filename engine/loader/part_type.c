@@ -122,16 +122,6 @@ static const char *check_hooks(PartType *type) {
     return NULL;
 }
 
-static void index_params(Arena *arena, PartType *type) {
-    type->param_by_name = arena_name_table(arena);
-    for (int k = type->param_count - 1; k >= 0; k--) {
-        char *rest = NULL;
-        for (char *name = strtok_r(arena_lower(arena, type->params[k].name), " |", &rest); name;
-             name = strtok_r(NULL, " |", &rest))
-            g_hash_table_insert(type->param_by_name, name, (gpointer)&type->params[k]);
-    }
-}
-
 PartType *part_type_new(Arena *arena, const gyr_device *device, const char *file, Report *report) {
     Place place = {file, 0};
     if (!device || device->size < offsetof(gyr_device, work_size) || !device->name || !*device->name) {
@@ -149,14 +139,14 @@ PartType *part_type_new(Arena *arena, const gyr_device *device, const char *file
         report_bad_input(report, place, "part '%s' cannot be used: %s", device->name, problem);
         return NULL;
     }
-    index_params(arena, type);
     return type;
 }
 
 int part_type_param(const PartType *type, const char *name) {
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    const gyr_param *param = g_hash_table_lookup(type->param_by_name, lower);
-    return param ? (int)(param - type->params) : -1;
+    for (int k = 0; k < type->param_count; k++)
+        if (names_hold(type->params[k].name, name))
+            return k;
+    return -1;
 }
 
 const char *part_type_pin_list(Arena *arena, const PartType *type) {

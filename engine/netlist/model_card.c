@@ -88,7 +88,7 @@ double model_card_level(const ModelCard *model) {
 }
 
 static int model_param(const PartType *type, const char *name) {
-    for (int k = part_type_param(type, name); k >= 0 && k < type->param_count; k++)
+    for (int k = 0; k < type->param_count; k++)
         if ((type->params[k].flags & GYR_IN_MODEL) && names_hold(type->params[k].name, name))
             return k;
     return -1;
