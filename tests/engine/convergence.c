@@ -166,3 +166,16 @@ TEST(a_diode_clamps_a_jump_that_stalls_the_run) {
                  "low min v(s) from=20u\n.meas tran peak max i(l1) from=20u\n");
     assert_relative(measured(buck, "low"), -0.3 - 5e-3 * measured(buck, "peak"), 5e-3);
 }
+
+/* In a dead time the switch node has no capacitance to ground, so a tiny step is all but singular. The wild
+ * passes that follow must not change the choke's current. The value is that of the same deck with 10 pF on
+ * the drains, where the steps stay long. */
+TEST(a_wild_newton_pass_leaves_no_trace) {
+    static const char deck[] =
+        "V1 p 0 12\nVg g x pulse(0 12 0 5n 5n 2.64u 5u)\nVh h 0 pulse(0 12 2.795u 50n 50n 2.005u 5u)\nM1 p g "
+        "x x n w=1 l=2u\nM2 x h 0 0 n w=1 l=2u\nL1 x o 86.66875u\nCo o 0 1.82u\nRo o 0 36.5\n.tran 10n 100u "
+        "uic\n.meas tran out avg v(o) from=75u\n.meas tran low min v(x) from=75u\n.model n nmos(level=2 "
+        "vto=3 kp=27.7u tox=100n rd=20m rs=10m";
+    const double expected = measured(run_deck("%s cbd=10p)\n", deck), "out");
+    assert_relative(measured(run_deck("%s)\n", deck), "out"), expected, 2e-3);
+}

@@ -287,13 +287,16 @@ static bool factor_jacobian(Newton *newton, const Stage *stage, int pass) {
 
 /* Returns its size in tolerances, or zero if there are none. */
 static double apply_update(const Newton *newton, const Stage *stage) {
-    const double *update = newton->update, *tolerance = stage->accuracy ? stage->accuracy->tolerance : NULL;
+    const double *update = newton->update, *from = stage->from,
+                 *tolerance = stage->accuracy ? stage->accuracy->tolerance : NULL;
     double *restrict x = stage->x, *restrict change = newton->change, largest = 0;
     int size = newton->mna->network.size;
     lu_solve(&newton->factored->factors, newton->residual, newton->update);
+    /* A small change is summed, to keep its digits. After a wild pass that sum has lost `from`, and an
+     * inductor would be left with another current. */
     for (int k = 1; k < size; k++) {
         x[k] += update[k];
-        change[k] += update[k];
+        change[k] = fabs(change[k]) > fabs(from[k]) ? x[k] - from[k] : change[k] + update[k];
     }
     for (int k = 1; k < size && tolerance; k++)
         if (!(fabs(update[k]) <= largest * tolerance[k]))
