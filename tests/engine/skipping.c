@@ -144,6 +144,14 @@ TEST(a_free_oscillator_is_skipped_from_one_crossing_to_the_next) {
                                    2e-3));
 }
 
+TEST(the_crossings_of_a_node_that_jumps_are_all_counted) {
+    assert_skips_most(compare_runs(
+        "V1 p 0 48\nS1 p x k 0 s\nD1 0 x d\nL1 x o 49.5u\nR1 o 0 35.4\nBk k 0 v=0.366-i(l1)\n.model s "
+        "sw(ron=50m vt=0 vh=0.098)\n.model d d\n.tran 1u 3.3m uic\n.meas tran rising when v(x)=24 "
+        "rise=500\n.meas tran either when v(x)=24 cross=500\n",
+        2e-3));
+}
+
 TEST(an_oscillator_with_only_junction_capacitances_is_skipped) {
     assert_skips_most(compare_runs(
         "V1 p 0 3\n.subckt not i o p\nM1 o i 0 0 n\nM2 o i p p q\n.ends\nX1 a b p not\nX2 b c p not\nX3 c a "

@@ -21,6 +21,7 @@ typedef struct {
 struct Oscillation {
     Stepping *stepping;
     Candidate *candidates; /* by unknown */
+    GArray *stores;        /* of gyr_unknown: those of this round that are candidates */
     int64_t window, steps; /* the first is zero while there is no search */
     bool is_proven;        /* what it has found has served, so it seeks no other */
     Section found, ending;
@@ -32,6 +33,7 @@ Oscillation *oscillation_new(Stepping *stepping) {
     const Half *half = stepping->mna->half;
     Oscillation *self = NEW(half->arena, Oscillation, 1);
     *self = (Oscillation){stepping, NEW(half->arena, Candidate, stepping->mna->network.size),
+                          .stores = arena_array(half->arena, sizeof(gyr_unknown)),
                           .is_armed = STATE_NEW(half->state, bool, 1)};
     stepping->guards.section = &self->guard;
     stepping->guards.section_is_armed = self->is_armed;
@@ -102,7 +104,8 @@ static double merit_of(const Candidate *candidate) {
 static Section choose(const Oscillation *self) {
     const Mna *mna = self->stepping->mna;
     Section best = {0};
-    EACH_ROW (k, mna->equations.charged) {
+    EACH_ITEM (const gyr_unknown, store, self->stores) {
+        const gyr_unknown k = *store;
         const Candidate *candidate = &self->candidates[k];
         const Section own = section_of(candidate, k);
         const double before = candidate->crossed[1] - candidate->crossed[2];
@@ -118,11 +121,29 @@ static Section choose(const Oscillation *self) {
     return best;
 }
 
+/* Only what stores can be a section. Any other unknown may jump across its level, and a crossing that a
+ * measurement counts would then lie between two periods. */
+static void list_stores(const Oscillation *self) {
+    const Mna *mna = self->stepping->mna;
+    g_autofree bool *stores = g_new0(bool, (size_t)mna->network.size);
+    for (int nth = 0; nth < mna->equations.c.count; nth++)
+        stores[mna->equations.c.entries[nth].column] = true;
+    for (int k = 0; k < mna->flows.count; k++)
+        if (mna->flows.charge[k] != 0)
+            stores[mna->flows.flow[k].rows.plus] = stores[mna->flows.flow[k].rows.minus] = true;
+    g_array_set_size(self->stores, 0);
+    for (gyr_unknown k = 1; k < mna->network.size; k++)
+        if (stores[k])
+            g_array_append_val(self->stores, k);
+}
+
 static void search(Oscillation *self, double step) {
     const Mna *mna = self->stepping->mna;
     const int64_t window = self->steps / self->window;
-    for (int nth = 0; nth < mna->equations.charged.count && window <= OF_CROSSINGS; nth++) {
-        const gyr_unknown k = mna->equations.charged.rows[nth];
+    if (self->steps == 0)
+        list_stores(self);
+    for (guint nth = 0; nth < self->stores->len && window <= OF_CROSSINGS; nth++) {
+        const gyr_unknown k = *ITEM(self->stores, gyr_unknown, nth);
         Candidate *candidate = &self->candidates[k];
         if (self->steps == 0)
             *candidate = (Candidate){mna->x[k], mna->x[k], INFINITY, -INFINITY};
