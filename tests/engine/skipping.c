@@ -152,6 +152,14 @@ TEST(the_crossings_of_a_node_that_jumps_are_all_counted) {
         2e-3));
 }
 
+TEST(the_crossings_of_the_middle_of_a_swing_are_all_counted) {
+    assert_skips_most(compare_runs(
+        "R1 o m 6.38k\nC1 m 0 12.6n\nR2 o q 10k\nR3 q 0 10k\n.ic v(m)=0.1\nB1 u 0 v=5*tanh(1000*v(q,m))\nRu "
+        "u o 100\nCu o 0 1.77n\n.tran 0.9196m 183.928m uic\n.meas tran late when v(o)=0 cross=250\n.meas "
+        "tran ten trig v(o) val=0 td=147m rise=1 targ v(o) val=0 td=147m rise=11\n",
+        2e-3));
+}
+
 TEST(an_oscillator_with_only_junction_capacitances_is_skipped) {
     assert_skips_most(compare_runs(
         "V1 p 0 3\n.subckt not i o p\nM1 o i 0 0 n\nM2 o i p p q\n.ends\nX1 a b p not\nX2 b c p not\nX3 c a "
