@@ -71,14 +71,24 @@ static double error_now(Tracking *self) {
     return worst;
 }
 
+/* The weight of a step's first lag in its mean. A lag fades with the model's decay, so where that is fast the
+ * trapezoidal rule would feed it back into the model, and make it grow. */
+static double share_of_start(const Tracking *self, const CouplingVariable *coupling, double span) {
+    const double decays = self->circuit->assumed[coupling->index].is_modelled
+                              ? span * self->circuit->response[coupling->response + RESPONSE_DECAY]
+                              : 0;
+    return decays > 1e-3 ? 1 / decays - 1 / expm1(decays) : 0.5;
+}
+
 static void publish_values(Tracking *self) {
     const double time = self->mechanism->state->time;
     EACH (const CouplingVariable, coupling, self->couplings) {
         Ramp *published = &self->output->published[coupling->index];
         const double value = tracking_value(self, coupling),
                      lag = value - in_the_circuit(self, coupling, time);
+        const double span = time - published->time, early = share_of_start(self, coupling, span);
         self->output->lag_area[coupling->index] +=
-            (time - published->time) * (self->lags[coupling->index] + lag) / 2;
+            span * (early * self->lags[coupling->index] + (1 - early) * lag);
         self->lags[coupling->index] = lag;
         *published = (Ramp){time, value};
     }
