@@ -201,6 +201,8 @@ static Outcome take_step(IslandStepper *self, double limit, double longest) {
                             island_tolerances_strictness(&in_hand->tolerances);
             if (mechanism->reads_accelerations)
                 attempt.error = larger(attempt.error, acceleration_error(mechanism, in_hand, attempt.length));
+            /* An explicit step that meets a stiff force may overflow. */
+            attempt.error = isnan(attempt.error) ? INFINITY : attempt.error;
         }
         bool is_stiff = is_explicit && attempt.error <= 1 &&
                         explicit_is_stiff(&self->explicit_method, in_hand, attempt.length);
