@@ -131,13 +131,22 @@ static double error_in_rows(const Tolerances *tolerances, double step, double er
                    larger(rows * rows * rows, error / LENIENCE_IN_ROWS * smaller(rows / RARE_IN_ROWS, 1)));
 }
 
+/* In a tiny step a floating gate drive may be all rounding, at kilovolts. That is no solution, so a voltage
+ * is excused no more than a step's share of the largest. */
+static double excused(const Tolerances *tolerances, gyr_unknown k, double noise) {
+    const Group *group = &tolerances->groups[tolerances->group_of[k]];
+    return tolerances->mna->network.kind[k] == GYR_VOLTAGE
+               ? smaller(noise, group->share * group->largest[GYR_VOLTAGE])
+               : noise;
+}
+
 double tolerances_weigh(const Tolerances *tolerances, double step, const double *error, const double *noise,
                         const double *x, gyr_unknown *worst) {
     const Equations *equations = &tolerances->mna->equations;
     double largest = 0;
     for (int nth = 0, count = equations_solved_count(equations); nth < count; nth++) {
         int k = equations->solved[nth];
-        double size = fabs(error[k]) - (noise ? noise[k] : 0);
+        double size = fabs(error[k]) - (noise ? excused(tolerances, k, noise[k]) : 0);
         if (size <= largest * tolerances->tolerance[k])
             continue;
         double with_end = tolerances->groups[tolerances->group_of[k]].share *
