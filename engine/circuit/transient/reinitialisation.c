@@ -138,9 +138,7 @@ static int damp(Reinitialiser *self, double step, bool *at_rest) {
                         .must_settle = self->zeno->stalls > 0,
                         .most_passes = MOST_PASSES,
                         .bypass_voltage = stage.bypass_voltage};
-        /* The jump that has stalled the run may come in any of the steps, and turn a diode on. */
-        if (!(stage.must_settle ? solver_iterate_events : solver_solve)(solver, &stage) &&
-            !pass_fold(self, &stage))
+        if (!solver_solve_past_knees(solver, &stage) && !pass_fold(self, &stage))
             return 0;
     }
 }
