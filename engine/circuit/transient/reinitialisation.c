@@ -330,29 +330,30 @@ static Damping find_damping(Reinitialiser *self, DampingMemory *memory, const Da
         damping.step = damping_step(self, damping.share, request);
         hooks_pre_step(self->commit->hooks, damping.step, tries > 0);
         damping.count = damp(self, damping.step, &at_rest);
-        const bool can_shrink = may_shrink && damping.share > LEAST_SHARE &&
+        const bool can_shrink = damping.count && may_shrink && damping.share > LEAST_SHARE &&
                                 damping.step > 2 * larger(shortest_step(mna), request->shortest);
         const double ramp = damping.count && !at_rest ? ramp_of(self, damping.count) : 0;
-        if (!damping.count) {
-            /* A solution that has folded away is only found again further on. */
-            may_shrink = false;
-            damping.share *= 8;
-        } else if (can_shrink && ((memory->is_followed && damping.count > 2) ||
-                                  swallowed_a_transient(self, damping.step, self->x[damping.count - 1]))) {
+        if (can_shrink && ((memory->is_followed && damping.count > 2) ||
+                           swallowed_a_transient(self, damping.step, self->x[damping.count - 1]))) {
             memory->is_followed = true;
             damping.may_grow = false;
             damping.share /= 16;
         } else if (can_shrink && ramp > 1 && !zeno_is_dwelling(self->zeno)) {
             damping.may_grow = false;
             damping.share /= 8;
-        } else if (damping.may_grow && !at_rest && damping.share < LARGEST_SHARE && 8 * ramp <= 1) {
+        } else if (damping.count && damping.may_grow && !at_rest && damping.share < LARGEST_SHARE &&
+                   8 * ramp <= 1) {
             damping.share *= 8;
         } else {
-            break;
+            if (request->may_adapt)
+                let_latches_snap(self, &damping, request);
+            if (damping.count)
+                break;
+            /* A solution that has folded away is only found again further on. */
+            may_shrink = false;
+            damping.share *= 8;
         }
     }
-    if (request->may_adapt)
-        let_latches_snap(self, &damping, request);
     return damping;
 }
 
