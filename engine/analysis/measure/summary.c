@@ -29,7 +29,7 @@ void summaries_begin(const Summaries *summaries, double time) {
         memset(summary->values, 0, sizeof summary->values);
         summary->values[SUMMARY_HIGH] = summary->values[SUMMARY_LOW] = summary->is_wanted ? -INFINITY : 0;
         summary->from = time;
-        summary->side = NOT_SEEN;
+        summary->side = summary->first_side = NOT_SEEN;
         summary->reading->is_lost = false;
     }
 }
@@ -42,6 +42,11 @@ typedef struct {
 static void note_peak(double *peak, double *peak_at, double value, double at) {
     *peak_at = value > *peak ? at : *peak_at;
     *peak = larger(*peak, value);
+}
+
+/* Whether going on to `side` is a crossing that counts. Reaching zero is one, and leaving it is none. */
+static bool crosses_to(const Summary *summary, int side) {
+    return summary->side != 0 && side != summary->side && summary->side != summary->direction;
 }
 
 static bool add_arc(void *context, const Arc *arc) {
@@ -57,9 +62,10 @@ static bool add_arc(void *context, const Arc *arc) {
         const int side = (value > 0) - (value < 0);
         note_peak(&values[SUMMARY_HIGH], &values[SUMMARY_HIGH_AT], value, at);
         note_peak(&values[SUMMARY_LOW], &values[SUMMARY_LOW_AT], -value, at);
-        /* Reaching zero is a crossing, and leaving it is none. */
-        values[SUMMARY_CROSSINGS] += summary->side != NOT_SEEN && summary->side != 0 &&
-                                     side != summary->side && summary->side != summary->direction;
+        if (summary->side == NOT_SEEN)
+            summary->first_side = side;
+        else
+            values[SUMMARY_CROSSINGS] += crosses_to(summary, side);
         summary->side = side;
     }
     visit->arcs++;
@@ -85,6 +91,8 @@ void summaries_finish(const Summaries *summaries, const Covered *last, double *v
         memcpy(values + summary->first_gauge, summary->values, sizeof summary->values);
         if (!summary->is_wanted)
             continue;
+        /* The next period starts as this one did, and a crossing may lie between the two. */
+        values[summary->first_gauge + SUMMARY_CROSSINGS] += crosses_to(summary, summary->first_side);
         values[summary->first_gauge + SUMMARY_RIPPLE] -=
             pow(summary->values[SUMMARY_INTEGRAL], 2) / (last->to - summary->from);
         reading_at(reading, last->to);

@@ -25,7 +25,7 @@ typedef struct {
     bool is_wanted; /* its owner sets this before each period */
     /* Of the period in hand. */
     double from, values[SUMMARY_GAUGES];
-    int side;
+    int first_side, side;
     double terms; /* the size of its terms, before they cancel */
 } Summary;
 

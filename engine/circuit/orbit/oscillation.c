@@ -69,11 +69,9 @@ void oscillation_stop_at(Oscillation *self, const Section *section) {
     *self->is_armed = false;
 }
 
-/* Its level is a little under the middle of the swing. A measurement often counts crossings of the middle,
- * and one at the very end of a period would belong to neither. */
 static Section section_of(const Candidate *candidate, gyr_unknown unknown) {
     const double swing = candidate->high - candidate->low;
-    return (Section){unknown, candidate->low + 0.4713 * swing, candidate->low + swing / 4,
+    return (Section){unknown, candidate->low + swing / 2, candidate->low + swing / 4,
                      candidate->crossed[0] - candidate->crossed[1]};
 }
 
