@@ -314,7 +314,7 @@ bool defect_take_base(Defect *defect, const Path *path, const Gauge *gauges) {
         const Gauge *gauge = &gauges[row - rows->gauges];
         const double sum = defect->sums[row] = path_outcome(path, row, path->first.z);
         defect->squares[row] = sum * sum / outcome[rows->duration];
-        if (isnan(sum) || (gauge->kind == GAUGE_COUNT && outcome[row] > 0))
+        if (isnan(sum) || (gauge->kind == GAUGE_COUNT && (outcome[row] > 0 || gauge->bound < 0)))
             return false;
     }
     return true;

@@ -91,6 +91,8 @@ static double choose_followed(const Reach *self, const Gauge *gauges) {
         else if (gauge->kind == GAUGE_PEAK)
             follow(self,
                    (Followed){-1, row, 1, gauge->size, .retreat = hidden, .bound = gauge->bound + hidden});
+        else if (gauge->kind == GAUGE_COUNT && gauge->bound < 0)
+            most = 0;
         else if (gauge->kind == GAUGE_COUNT && path->base->outcome[row] > 0)
             most = smaller(most, floor(gauge->bound / path->base->outcome[row]));
     }

@@ -160,6 +160,22 @@ TEST(the_crossings_of_the_middle_of_a_swing_are_all_counted) {
         2e-3));
 }
 
+TEST(a_crossing_that_drifts_past_the_start_of_the_period_is_counted_once) {
+    assert_skips_most(
+        compare_runs("V1 g 0 pulse(0 5 0 0 1n 4.96u 10u)\nV2 s g pwl(0 0 50m 1 100m -2)\nR1 s c 1k\nC1 c 0 "
+                     "5.14u\nR2 s q 1k\nC2 q 0 18.3n\n.tran 100u 100m uic\n.meas tran m0 when v(q)=0.526 "
+                     "fall=2\n.meas tran m1 when v(q)=0.969 cross=5\n.meas tran m2 when v(q)=2.173 fall=5\n",
+                     2e-3));
+}
+
+TEST(a_crossing_just_before_a_jump_is_not_put_after_it) {
+    assert_skips_most(compare_runs(
+        "V1 g 0 pulse(0 5 0 1n 1n 5.78u 10u)\nV2 s g sin(0 1 15)\nR1 s c 1k\nC1 c 0 3.49u\nR2 s q 1k\nC2 q 0 "
+        "11.3n\n.tran 100u 100m uic\n.meas tran m0 when v(c)=2.075 cross=last\n.meas tran m1 when v(q)=2.378 "
+        "fall=1\n.meas tran m2 when v(c)=1.133 cross=1\n",
+        2e-3));
+}
+
 TEST(an_oscillator_with_only_junction_capacitances_is_skipped) {
     assert_skips_most(compare_runs(
         "V1 p 0 3\n.subckt not i o p\nM1 o i 0 0 n\nM2 o i p p q\n.ends\nX1 a b p not\nX2 b c p not\nX3 c a "

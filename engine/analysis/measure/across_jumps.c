@@ -142,6 +142,16 @@ static void describe_value(const Skipped *skipped, double time, double duration,
         gauge[SUMMARY_LOW] = (Gauge){GAUGE_PEAK, level.size, -least, from};
 }
 
+/* How many a jump may pass; negative if the one sought lies just before it. The last one may be passed only
+ * by periods that cross again. */
+static int spare_crossings(const Seeker *seeker, const Summary *summary, const double *values) {
+    const int nth = seeker->trigger->nth, spare = nth ? nth - 1 - seeker->count
+                                                  : values[summary->first_gauge + SUMMARY_CROSSINGS] > 0
+                                                      ? INT_MAX - seeker->count
+                                                      : 0;
+    return spare - summary_starts_across(summary, seeker->side, values);
+}
+
 void skipped_meters_describe(const SkippedMeters *self, double time, double duration, const double *values,
                              Gauge *gauges) {
     EACH_ITEM (const Skipped, skipped, self->meters) {
@@ -150,9 +160,8 @@ void skipped_meters_describe(const SkippedMeters *self, double time, double dura
         for (int nth = 0; nth < 2; nth++) {
             const Seeker *seeker = seeker_of(skipped, nth);
             if (is_seeking(seeker, time))
-                summary_keep_crossings(
-                    skipped->sought[nth],
-                    (seeker->trigger->nth ? seeker->trigger->nth - 1 : INT_MAX) - seeker->count, gauges);
+                summary_keep_crossings(skipped->sought[nth],
+                                       spare_crossings(seeker, skipped->sought[nth], values), gauges);
         }
     }
 }
@@ -175,13 +184,19 @@ static void pass_window(Meter *meter, int first_gauge, const Skip *skip) {
     meter->count = 1;
 }
 
+static void pass_crossings(Seeker *seeker, const Summary *summary, const Skip *skip) {
+    const double *first = skip->first + summary->first_gauge;
+    seeker->count += summary_starts_across(summary, seeker->side, skip->first) +
+                     (int)(skip->count * first[SUMMARY_CROSSINGS]);
+    seeker->side = (int)first[SUMMARY_FIRST_SIDE];
+}
+
 void skipped_meters_pass(const SkippedMeters *self, const Skip *skip) {
     EACH_ITEM (const Skipped, skipped, self->meters) {
         if (skipped->value && is_open(skipped->meter, skip->from))
             pass_window(skipped->meter, skipped->value->first_gauge, skip);
         for (int nth = 0; nth < 2; nth++)
             if (is_seeking(seeker_of(skipped, nth), skip->from))
-                seeker_of(skipped, nth)->count +=
-                    (int)(skip->count * skip->first[skipped->sought[nth]->first_gauge + SUMMARY_CROSSINGS]);
+                pass_crossings(seeker_of(skipped, nth), skipped->sought[nth], skip);
     }
 }

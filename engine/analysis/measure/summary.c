@@ -29,7 +29,7 @@ void summaries_begin(const Summaries *summaries, double time) {
         memset(summary->values, 0, sizeof summary->values);
         summary->values[SUMMARY_HIGH] = summary->values[SUMMARY_LOW] = summary->is_wanted ? -INFINITY : 0;
         summary->from = time;
-        summary->side = summary->first_side = NOT_SEEN;
+        summary->side = NOT_SEEN;
         summary->reading->is_lost = false;
     }
 }
@@ -44,9 +44,13 @@ static void note_peak(double *peak, double *peak_at, double value, double at) {
     *peak = larger(*peak, value);
 }
 
-/* Whether going on to `side` is a crossing that counts. Reaching zero is one, and leaving it is none. */
-static bool crosses_to(const Summary *summary, int side) {
-    return summary->side != 0 && side != summary->side && summary->side != summary->direction;
+/* Reaching zero is a crossing, and leaving it is none. */
+static bool counts_as_a_crossing(const Summary *summary, int from, int to) {
+    return from != 0 && to != from && from != summary->direction;
+}
+
+bool summary_starts_across(const Summary *summary, int side, const double *values) {
+    return counts_as_a_crossing(summary, side, (int)values[summary->first_gauge + SUMMARY_FIRST_SIDE]);
 }
 
 static bool add_arc(void *context, const Arc *arc) {
@@ -63,9 +67,9 @@ static bool add_arc(void *context, const Arc *arc) {
         note_peak(&values[SUMMARY_HIGH], &values[SUMMARY_HIGH_AT], value, at);
         note_peak(&values[SUMMARY_LOW], &values[SUMMARY_LOW_AT], -value, at);
         if (summary->side == NOT_SEEN)
-            summary->first_side = side;
+            values[SUMMARY_FIRST_SIDE] = side;
         else
-            values[SUMMARY_CROSSINGS] += crosses_to(summary, side);
+            values[SUMMARY_CROSSINGS] += counts_as_a_crossing(summary, summary->side, side);
         summary->side = side;
     }
     visit->arcs++;
@@ -92,7 +96,8 @@ void summaries_finish(const Summaries *summaries, const Covered *last, double *v
         if (!summary->is_wanted)
             continue;
         /* The next period starts as this one did, and a crossing may lie between the two. */
-        values[summary->first_gauge + SUMMARY_CROSSINGS] += crosses_to(summary, summary->first_side);
+        values[summary->first_gauge + SUMMARY_CROSSINGS] +=
+            summary_starts_across(summary, summary->side, values);
         values[summary->first_gauge + SUMMARY_RIPPLE] -=
             pow(summary->values[SUMMARY_INTEGRAL], 2) / (last->to - summary->from);
         reading_at(reading, last->to);
@@ -113,4 +118,6 @@ void summary_keep_crossings(const Summary *summary, double most, Gauge *gauges) 
     Gauge *own = gauges + summary->first_gauge;
     own[SUMMARY_HIGH] = own[SUMMARY_LOW] = (Gauge){GAUGE_SIGN};
     own[SUMMARY_CROSSINGS] = (Gauge){GAUGE_COUNT, .bound = most};
+    /* A crossing that drifts past the start of the period would be counted twice, or not at all. */
+    own[SUMMARY_FIRST_SIDE] = (Gauge){GAUGE_SIGN};
 }

@@ -12,6 +12,7 @@ enum {
     SUMMARY_HIGH,
     SUMMARY_LOW,
     SUMMARY_CROSSINGS,
+    SUMMARY_FIRST_SIDE, /* of zero: 1, −1 or 0 */
     SUMMARY_HIGH_AT,
     SUMMARY_LOW_AT,
     SUMMARY_GAUGES
@@ -25,7 +26,7 @@ typedef struct {
     bool is_wanted; /* its owner sets this before each period */
     /* Of the period in hand. */
     double from, values[SUMMARY_GAUGES];
-    int first_side, side;
+    int side;
     double terms; /* the size of its terms, before they cancel */
 } Summary;
 
@@ -47,6 +48,9 @@ void summaries_finish(const Summaries *summaries, const Covered *last, double *v
 
 /* The size of the expression, in a period with these gauges. */
 double summary_size(const Summary *summary, const double *values);
+
+/* Whether a crossing that counts lies between `side` and the start of a period with these gauges. */
+bool summary_starts_across(const Summary *summary, int side, const double *values);
 
 /* Asks that the expression cross zero as often in each period, and at most `most` times in all. */
 void summary_keep_crossings(const Summary *summary, double most, Gauge *gauges);

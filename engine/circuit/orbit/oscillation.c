@@ -121,8 +121,8 @@ static Section choose(const Oscillation *self) {
     return best;
 }
 
-/* Only what stores can be a section. Any other unknown may jump across its level, and a crossing that a
- * measurement counts would then lie between two periods. */
+/* Only what stores can be a section. Any other unknown may jump across its level, so that a period would end
+ * in the midst of an event. */
 static void list_stores(const Oscillation *self) {
     const Mna *mna = self->stepping->mna;
     g_autofree bool *stores = g_new0(bool, (size_t)mna->network.size);
