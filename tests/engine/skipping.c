@@ -176,6 +176,16 @@ TEST(a_crossing_just_before_a_jump_is_not_put_after_it) {
         2e-3));
 }
 
+TEST(a_crossing_at_the_start_of_every_period_is_counted_once) {
+    assert_skips_most(compare_runs(
+        "V1 p 0 12\nBc g 0 v=1-i(xm)\nS1 n 0 g 0 band\nD1 n p di\n.model di d(ron=0.02 roff=1meg "
+        "vfwd=0.5)\nXm p n w dc_motor R=2 L=2.42m Ke=30m RotorInertia=20u Damping=0.1m\n.model band "
+        "sw(ron=0.02 roff=1meg vt=0 vh=0.047)\n.tran 1m 0.2 uic\n.meas tran m0 when i(xm)=1 fall=429\n.meas "
+        "tran m1 when i(xm)=0.997101 fall=811\n.meas tran m2 when v(n)=6 rise=496\n.meas tran m3 when "
+        "i(xm)=1.01326 fall=586\n",
+        5e-4));
+}
+
 TEST(an_oscillator_with_only_junction_capacitances_is_skipped) {
     assert_skips_most(compare_runs(
         "V1 p 0 3\n.subckt not i o p\nM1 o i 0 0 n\nM2 o i p p q\n.ends\nX1 a b p not\nX2 b c p not\nX3 c a "

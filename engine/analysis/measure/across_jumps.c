@@ -142,14 +142,13 @@ static void describe_value(const Skipped *skipped, double time, double duration,
         gauge[SUMMARY_LOW] = (Gauge){GAUGE_PEAK, level.size, -least, from};
 }
 
-/* How many a jump may pass; negative if the one sought lies just before it. The last one may be passed only
- * by periods that cross again. */
+/* How many a jump may pass, or −1 to bar it. The seeker sees a crossing just before a jump only after it,
+ * which is right only if every period crosses. */
 static int spare_crossings(const Seeker *seeker, const Summary *summary, const double *values) {
-    const int nth = seeker->trigger->nth, spare = nth ? nth - 1 - seeker->count
-                                                  : values[summary->first_gauge + SUMMARY_CROSSINGS] > 0
-                                                      ? INT_MAX - seeker->count
-                                                      : 0;
-    return spare - summary_starts_across(summary, seeker->side, values);
+    if (values[summary->first_gauge + SUMMARY_CROSSINGS] == 0 &&
+        summary_starts_across(summary, seeker->side, values))
+        return -1;
+    return (seeker->trigger->nth ? seeker->trigger->nth - 1 : INT_MAX) - seeker->count;
 }
 
 void skipped_meters_describe(const SkippedMeters *self, double time, double duration, const double *values,
@@ -184,19 +183,13 @@ static void pass_window(Meter *meter, int first_gauge, const Skip *skip) {
     meter->count = 1;
 }
 
-static void pass_crossings(Seeker *seeker, const Summary *summary, const Skip *skip) {
-    const double *first = skip->first + summary->first_gauge;
-    seeker->count += summary_starts_across(summary, seeker->side, skip->first) +
-                     (int)(skip->count * first[SUMMARY_CROSSINGS]);
-    seeker->side = (int)first[SUMMARY_FIRST_SIDE];
-}
-
 void skipped_meters_pass(const SkippedMeters *self, const Skip *skip) {
     EACH_ITEM (const Skipped, skipped, self->meters) {
         if (skipped->value && is_open(skipped->meter, skip->from))
             pass_window(skipped->meter, skipped->value->first_gauge, skip);
         for (int nth = 0; nth < 2; nth++)
             if (is_seeking(seeker_of(skipped, nth), skip->from))
-                pass_crossings(seeker_of(skipped, nth), skipped->sought[nth], skip);
+                seeker_of(skipped, nth)->count +=
+                    (int)(skip->count * skip->first[skipped->sought[nth]->first_gauge + SUMMARY_CROSSINGS]);
     }
 }
