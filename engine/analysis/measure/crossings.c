@@ -12,9 +12,9 @@ static int direction_of(int from, int to) {
 }
 
 static void note_side(Seeker *seeker, int side, double time) {
-    const int direction = direction_of(seeker->side, side);
+    const bool counts = crossing_counts(seeker->trigger->direction, seeker->side, side);
     seeker->side = side;
-    if (!direction || direction == -seeker->trigger->direction || seeker_has_found(seeker))
+    if (!counts || seeker_has_found(seeker))
         return;
     if (++seeker->count == seeker->trigger->nth || seeker->trigger->nth == 0) {
         seeker->time = time;

@@ -15,6 +15,12 @@ typedef struct {
     bool is_new;     /* `time` lies in the present step */
 } Seeker;
 
+/* Whether going between these sides of a level, each 1, −1 or 0, is a crossing in `direction`: 1 rising, −1
+ * falling, 0 either. */
+static inline bool crossing_counts(int direction, int from, int to) {
+    return from != 0 && to != from && from != direction;
+}
+
 /* The crossings of one level in one step, for all that count them. */
 typedef struct {
     const Level *level; /* null if it is out of date */

@@ -1,6 +1,7 @@
 #include "analysis/measure/summary.h"
 
 #include "analysis/measure/arcs.h"
+#include "analysis/measure/crossings.h"
 
 /* A difference of large terms, such as energy(error), is not known better than this share of them. */
 static const double OF_TERMS = 1e-2;
@@ -44,13 +45,8 @@ static void note_peak(double *peak, double *peak_at, double value, double at) {
     *peak = larger(*peak, value);
 }
 
-/* Reaching zero is a crossing, and leaving it is none. */
-static bool counts_as_a_crossing(const Summary *summary, int from, int to) {
-    return from != 0 && to != from && from != summary->direction;
-}
-
 bool summary_starts_across(const Summary *summary, int side, const double *values) {
-    return counts_as_a_crossing(summary, side, (int)values[summary->first_gauge + SUMMARY_FIRST_SIDE]);
+    return crossing_counts(summary->direction, side, (int)values[summary->first_gauge + SUMMARY_FIRST_SIDE]);
 }
 
 static bool add_arc(void *context, const Arc *arc) {
@@ -69,7 +65,7 @@ static bool add_arc(void *context, const Arc *arc) {
         if (summary->side == NOT_SEEN)
             values[SUMMARY_FIRST_SIDE] = side;
         else
-            values[SUMMARY_CROSSINGS] += counts_as_a_crossing(summary, summary->side, side);
+            values[SUMMARY_CROSSINGS] += crossing_counts(summary->direction, summary->side, side);
         summary->side = side;
     }
     visit->arcs++;
