@@ -51,6 +51,13 @@ typedef struct {
     bool is_far;     /* some residual is above LARGE_RESIDUAL */
 } Findings;
 
+static void make_room(Factored *factored, const Mna *mna) {
+    if (factored->entry)
+        return;
+    factored->entry = NEW(mna->half->arena, NewtonEntry, mna->flows.entry_count);
+    factored->capacitance = NEW(mna->half->arena, double, mna->flows.entry_count);
+}
+
 Newton newton_new(Mna *mna) {
     Arena *arena = mna->half->arena;
     const Network *network = &mna->network;
@@ -68,7 +75,7 @@ Newton newton_new(Mna *mna) {
                      .update = network_new_vector(network, arena),
                      .change = network_new_vector(network, arena)};
     newton.factored = newton.cache;
-    newton.factored->entry = NEW(arena, NewtonEntry, flows->entry_count);
+    make_room(newton.factored, mna);
     for (int k = 0; k < flows->count; k++) {
         const Flow *flow = &flows->flow[k];
         /* The row of a branch sums voltages, and that of a live parameter is in its own unit. */
@@ -93,7 +100,8 @@ static void follow_layout(Newton *newton) {
     if (!mna_has_new_layout(newton->mna, &newton->layout))
         return;
     for (int k = 0; k < CACHED; k++)
-        newton->cache[k] = (Factored){.entry = newton->cache[k].entry};
+        newton->cache[k] =
+            (Factored){.entry = newton->cache[k].entry, .capacitance = newton->cache[k].capacitance};
     newton->matrix = NEW(equations->arena, double, equations->pattern.count + 1);
 }
 
@@ -260,8 +268,12 @@ static bool factor_jacobian(Newton *newton, const Stage *stage, int pass) {
     double *matrix = newton->matrix;
     equations_assemble(equations, mna->configuration->values, stage->alpha, matrix);
     NewtonEntry *entry = newton->factored->entry;
-    for (int k = 0, count = mna->flows.entry_count; k < count; k++)
+    const JacobianEntry *of = mna->flows.entries;
+    double *capacitance = newton->factored->capacitance;
+    for (int k = 0, count = mna->flows.entry_count; k < count; k++) {
         entry[k].factored = entry[k].now;
+        capacitance[k] = mna->flows.flow[of[k].flow].multiplier * *of[k].capacitance;
+    }
     EACH_ITEM (const FlowPlace, place, equations->flow_places)
         matrix[place->place] += place->sign * entry[place->entry].now;
     for (guint k = 0; homotopy->forced && k < homotopy->forced->len; k++)
@@ -353,9 +365,8 @@ static void choose_factors(Newton *newton, const Stage *stage) {
     const Mna *mna = newton->mna;
     if (!newton->is_nearly_linear || lu_is_costly(mna->equations.lu))
         return;
-    Factored *own = newton->factored =
-        &newton->cache[mix(mna->state->modes ^ bits_of(stage->alpha)) % CACHED];
-    own->entry = own->entry ? own->entry : NEW(mna->half->arena, NewtonEntry, mna->flows.entry_count);
+    newton->factored = &newton->cache[mix(mna->state->modes ^ bits_of(stage->alpha)) % CACHED];
+    make_room(newton->factored, mna);
 }
 
 static void begin(Newton *newton, const Stage *stage) {

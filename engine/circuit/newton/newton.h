@@ -24,6 +24,7 @@ typedef struct {
     uint64_t key; /* of the Configuration */
     double alpha, shunt;
     struct NewtonEntry *entry; /* by Jacobian entry of the flows */
+    double *capacitance;       /* likewise: the C that α multiplied, of all the flow's copies */
 } Factored;
 
 typedef struct {

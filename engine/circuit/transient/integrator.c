@@ -76,12 +76,14 @@ void integrator_estimate(Integrator *integrator) {
     filter(integrator, integrator->estimate);
 }
 
-/* rhs = α·C·vector, and by flow the charge that the vector moves. */
+/* rhs = α·C·vector, and by flow the charge that the vector moves. This C is the one in the factors. A
+ * junction's has moved on since, and the difference would pass for a damping. */
 static void find_charging(const Integrator *integrator, const double *vector, double *by_flow) {
     Mna *mna = integrator->mna;
     const Flows *flows = &mna->flows;
     const JacobianEntry *entry = flows->entries;
     const Flow *flow = flows->flow;
+    const double *capacitance = integrator->solver->newton.factored->capacitance;
     double alpha = integrator->alpha, *rhs = integrator->rhs;
     EACH_ROW (k, mna->equations.charged)
         rhs[k] = 0;
@@ -89,8 +91,8 @@ static void find_charging(const Integrator *integrator, const double *vector, do
     for (int k = 0, count = flows->count; k < count; k++, flow++) {
         double charge = 0;
         for (const JacobianEntry *end = flows->entries + flow->end_entry; entry < end; entry++)
-            charge += *entry->capacitance * across(vector, flows->ends[entry->control]);
-        by_flow[k] = charge *= flow->multiplier;
+            charge += *capacitance++ * across(vector, flows->ends[entry->control]);
+        by_flow[k] = charge;
         rhs[flow->rows.plus] += alpha * charge;
         rhs[flow->rows.minus] -= alpha * charge;
     }
