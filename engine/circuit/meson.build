@@ -39,6 +39,7 @@ engine_sources += files(
   'small_signal.c',
   'start.c',
   'transient/breakpoints.c',
+  'transient/clipping.c',
   'transient/commit.c',
   'transient/companion_stepper.c',
   'transient/energy_balance.c',

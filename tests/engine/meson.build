@@ -25,6 +25,7 @@ test_sources += files(
   'random_switched.c',
   'recorder.c',
   'repetition.c',
+  'ringing.c',
   'run.c',
   'shortcuts.c',
   'skipping.c',

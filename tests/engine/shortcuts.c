@@ -51,14 +51,6 @@ TEST(each_shortcut_changes_the_work_of_some_deck_and_no_result) {
                       "%s", NAMES[k]);
 }
 
-/* A coil of 1 A is let go into a tank, whose current falls as exp(−t·R/2L) to a 400th. */
-TEST(a_ringing_that_is_measured_is_not_damped_however_small_and_fast) {
-    const Result *result =
-        run_deck("L1 a b 1m ic=1\nR1 b 0 2\nC1 a 0 1n\nV2 s 0 sin(0 1 100)\nR2 s 0 1\n.tran 1m 6.5m uic\n"
-                 ".meas tran late rms i(l1) from=5.5m to=6.5m\n");
-    assert_relative(measured(result, "late"), sqrt((exp(-11) - exp(-13)) / 4), 5e-3);
-}
-
 /* A node that has been at 100 V then takes steps of 1 mV through 1 ms. Nothing reads it until a transistor
  * samples it, a time constant after a step and for 3 µs. */
 TEST(an_old_swing_does_not_excuse_a_small_signal_that_is_sampled_later) {

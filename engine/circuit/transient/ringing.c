@@ -1,28 +1,32 @@
 #include "circuit/transient/ringing.h"
 
-/* In cycles: how long a ringing is followed before the first watch, and a watch's length. Each watch that
- * fails doubles the wait. */
-static const double FIRST_WAIT = 16, WATCH = 2;
+/* In cycles: how long a ringing is followed before the first watch, and a watch's length. */
+static const double FIRST_WAIT = 2, WATCH = 2;
+/* Of the cycles so far: the wait after a watch that fails. */
+static const double NEXT_WAIT = 0.25;
+/* A swing that rises in proportion to the time gains more than this from one watch to the next. */
+static const double GROWING = 1.2;
 /* In cycles: a nearer breakpoint meets the ringing at a phase that may matter, as a converter's next edge
  * does.
  */
 static const double FAR = 300;
 /* In units of reltol, against its peak: the swing that may be taken out of a current, and by Detail out of a
- * signal. The first holds a ten-thousandth of the peak's energy. */
+ * signal. The first holds a ten-thousandth of the peak's energy. A value at an instant moves by half the
+ * swing at most. */
 static const double OF_CURRENT = 20, OF_SIGNAL[] = {[DETAIL_MEAN] = 20,
                                                     [DETAIL_SQUARE] = 20,
-                                                    [DETAIL_INSTANTS] = 1,
+                                                    [DETAIL_INSTANTS] = 4,
                                                     [DETAIL_SWING] = 0.02,
                                                     [DETAIL_SLOPE] = 0.02};
 /* A backward-Euler step of this many radians leaves 0.45 of a ringing, so these steps leave 1e-10. */
 static const double DAMPING_ANGLE = 2;
 enum { DAMPING_STEPS = 28 };
 
-Ringing ringing_new(const Hooks *hooks, const Tolerances *tolerances) {
+Ringing ringing_new(const Hooks *hooks, const Tolerances *tolerances, const Stability *stability) {
     const Mna *mna = hooks->mna;
     const Half *half = mna->half;
     State *state = half->state;
-    Ringing self = {hooks, tolerances, .read = arena_list(half->arena)};
+    Ringing self = {hooks, tolerances, stability, .read = arena_list(half->arena)};
     if (!options_allow(half->options, SHORTCUT_RINGING) || half->setting->is_by_hand ||
         half->setting->injects || half->options->fixed_step > 0 || mna->network.has_companion)
         return self;
@@ -30,11 +34,14 @@ Ringing ringing_new(const Hooks *hooks, const Tolerances *tolerances) {
         if (signal->detail != DETAIL_NONE || signal->id < 0 || (signal->readers & READ_BY_MECHANICS))
             g_ptr_array_add(self.read, signal);
     self.state = STATE_NEW(state, RingingState, 1);
+    self.clipping = clipping_new(hooks->mna);
+    self.swing = network_new_vector(&mna->network, half->arena);
     self.unknowns = STATE_NEW(state, Span, mna->network.size);
     self.flows = STATE_NEW(state, Span, mna->flows.count);
     self.guards = STATE_NEW(state, Span, hooks->guard_count);
     self.signals = STATE_NEW(state, Span, self.read->len);
     self.peak_current = STATE_NEW(state, double, tolerances->group_count);
+    self.last_swing = STATE_NEW(state, double, self.read->len);
     self.peak_signal = STATE_NEW(state, double, self.read->len);
     return self;
 }
@@ -46,81 +53,104 @@ static double signal_now(const Ringing *self, guint nth) {
         1);
 }
 
-static void widen(Span *span, double value, bool is_first) {
-    *span = is_first ? (Span){value, value, value, 0}
-                     : (Span){smaller(span->low, value), larger(span->high, value), value,
-                              span->travel + fabs(value - span->last)};
+/* A step of no length begins the watch. */
+static void extend(Span *span, double value, double step) {
+    if (step == 0)
+        *span = (Span){{value}, value, 0};
+    moments_add(&span->moments, (gyr_trace){span->last, value - span->last, 0}, step);
+    span->travel += fabs(value - span->last);
+    span->last = value;
 }
 
-static void watch(const Ringing *self, bool is_first) {
+static void watch(const Ringing *self, double step) {
     Mna *mna = self->hooks->mna;
     for (int k = 1; k < mna->network.size; k++)
-        widen(&self->unknowns[k], mna->x[k], is_first);
+        extend(&self->unknowns[k], mna->x[k], step);
     for (int k = 0; k < mna->flows.count; k++)
-        widen(&self->flows[k], mna->flows.flow[k].values->current, is_first);
+        extend(&self->flows[k], mna->flows.flow[k].values->current, step);
     mna_look_at(mna, 0, mna->x);
     hooks_read_guards(self->hooks, self->hooks->guard_value);
     for (int k = 0; k < self->hooks->guard_count; k++)
-        widen(&self->guards[k], self->hooks->guard_value[k], is_first);
+        extend(&self->guards[k], self->hooks->guard_value[k], step);
     for (guint k = 0; k < self->read->len; k++)
-        widen(&self->signals[k], signal_now(self, k), is_first);
+        extend(&self->signals[k], signal_now(self, k), step);
 }
 
-static double swing(Span span) {
-    return span.high - span.low;
-}
-
-static bool is_steady(Span span, double share) {
-    return swing(span) <= share * larger(span.high, -span.low);
+/* That of a sine with as much power as the span has about its trend, which damping leaves as it is. */
+static double swing(const Span *span) {
+    return span->moments.length > 0 ? sqrt(8 * larger(moments_fit(&span->moments, false).mean_square, 0)) : 0;
 }
 
 /* The steps' errors may look like a ringing where there is none, as when a junction is about to conduct. A
  * true one crosses its swing twice in each cycle. */
 static bool has_rung(const Ringing *self) {
-    for (int k = 1; k < self->hooks->mna->network.size; k++)
-        if (swing(self->unknowns[k]) > self->tolerances->tolerance[k] &&
-            self->unknowns[k].travel > (2 * WATCH - 1.5) * swing(self->unknowns[k]))
+    for (int k = 1; k < self->hooks->mna->network.size; k++) {
+        const Span *span = &self->unknowns[k];
+        const double back_and_forth = span->travel - fabs(span->last - span->moments.origin);
+        if (self->swing[k] > self->tolerances->tolerance[k] &&
+            back_and_forth > (2 * WATCH - 1.5) * self->swing[k])
             return true;
+    }
     return false;
 }
 
-/* A diode's guard is its own voltage, which the ringing can only make it clip. */
-static bool controls_another_part(const Ringing *self, const Guard *guard, double share) {
-    const Pair pins = {guard->part->api.pin[0], guard->part->api.pin[1]};
-    if (same_pair(guard->across, pins) || same_pair(guard->across, (Pair){pins.minus, pins.plus}))
-        return false;
-    const double moved =
-        swing(self->unknowns[guard->across.plus]) + swing(self->unknowns[guard->across.minus]);
-    return moved > share * fabs(across(self->hooks->mna->x, guard->across) + guard->offset);
+static double share_of(double swing, double size) {
+    return swing > 0 ? swing / size : 0;
 }
 
-static bool moves_nothing(const Ringing *self) {
+/* The largest share that the ringing has in a current, or in the margin of a guard. Diodes are left to
+ * clipping.h. */
+static double share_in_the_circuit(const Ringing *self) {
     Mna *mna = self->hooks->mna;
     const Configuration *configuration = mna_configuration(mna);
-    const double reltol = mna->half->options->reltol, share = OF_CURRENT * reltol;
-    bool is_idle = true;
+    double most = 0;
     for (int k = 1; k < mna->network.size; k++)
-        is_idle &= mna->network.kind[k] != GYR_CURRENT ||
-                   swing(self->unknowns[k]) <= share * self->peak_current[self->tolerances->group_of[k]];
+        if (mna->network.kind[k] == GYR_CURRENT)
+            most = larger(most, share_of(self->swing[k], self->peak_current[self->tolerances->group_of[k]]));
     for (int k = 0; k < mna->flows.count; k++) {
-        const Pair rows = mna->flows.flow[k].rows;
-        is_idle &=
-            is_steady(self->flows[k], share) ||
-            swing(self->flows[k]) <= tolerances_current_floor(self->tolerances, MAX(rows.plus, rows.minus));
+        const Flow *flow = &mna->flows.flow[k];
+        const double floor =
+            tolerances_current_floor(self->tolerances, MAX(flow->rows.plus, flow->rows.minus));
+        if (!flow_is_a_diode(&mna->flows, flow))
+            most = larger(most, share_of(swing(&self->flows[k]) - floor, fabs(self->flows[k].last)));
     }
     for (int k = 0; k < self->hooks->guard_count; k++)
-        is_idle &= is_steady(self->guards[k], share);
-    for (int k = 0; k < configuration->guard_count; k++)
-        is_idle &= !controls_another_part(self, &configuration->guards[k], share);
-    for (guint k = 0; k < self->read->len; k++) {
-        const Signal *signal = self->read->pdata[k];
-        is_idle &= swing(self->signals[k]) <=
-                   OF_SIGNAL[MAX(signal->detail, DETAIL_MEAN)] * reltol * self->peak_signal[k];
-    }
-    return is_idle;
+        most = larger(most, share_of(swing(&self->guards[k]), fabs(self->guards[k].last)));
+    for (const Guard *guard = configuration->guards;
+         guard < configuration->guards + configuration->guard_count; guard++)
+        if (!guard_is_a_diode(guard))
+            most = larger(most, share_of(self->swing[guard->across.plus] + self->swing[guard->across.minus],
+                                         fabs(across(mna->x, guard->across) + guard->offset)));
+    return most;
 }
 
-/* Returns the angle that the step has turned the fastest ringing by. */
+/* The same for the signals that are read, each weighed by how much of its ripple is wanted. Two tanks that
+ * beat pass their energy to and fro. So a swing that has fallen counts as it was at the last watch, and one
+ * that grows as it would be at FAR cycles. */
+static double share_in_signals(const Ringing *self) {
+    const double cycles = self->state->turned / (2 * G_PI);
+    double most = 0;
+    for (guint k = 0; k < self->read->len; k++) {
+        const Signal *signal = self->read->pdata[k];
+        const double now = swing(&self->signals[k]), before = self->state->step > 0 ? self->last_swing[k] : 0,
+                     foreseen = now > GROWING * before ? now * larger(FAR / cycles, 1) : larger(now, before);
+        self->last_swing[k] = now;
+        most = larger(most,
+                      share_of(foreseen, OF_SIGNAL[MAX(signal->detail, DETAIL_MEAN)] * self->peak_signal[k]));
+    }
+    return most;
+}
+
+static bool feeds_a_detector(const Ringing *self, double period) {
+    const Mna *mna = self->hooks->mna;
+    double amperes = 0;
+    for (int k = 1; k < mna->network.size; k++)
+        amperes = larger(amperes, mna->network.kind[k] == GYR_CURRENT ? self->swing[k] : 0);
+    return clipping_matters(self->clipping, self->tolerances,
+                            &(Clipped){self->swing, OF_CURRENT * mna->half->options->reltol,
+                                       amperes * period / (2 * G_PI), FAR * period});
+}
+
 static void follow_peaks(const Ringing *self, double step, double period) {
     const double kept =
         period <= self->hooks->mna->half->setting->shortest_window ? period / (period + step) : 0;
@@ -139,25 +169,47 @@ static double fastest_ringing(const Tolerances *tolerances) {
     return sqrt(squared);
 }
 
+/* Ends a watch: the ringing is damped, watched again later, or found to be none. */
+static void judge(const Ringing *self, double free_until) {
+    Mna *mna = self->hooks->mna;
+    RingingState *state = self->state;
+    const double time = mna->state->time, period = (time - state->watched_from) / WATCH;
+    for (int k = 1; k < mna->network.size; k++)
+        self->swing[k] = swing(&self->unknowns[k]);
+    state->watched_from = NAN;
+    state->judge_at = state->turned + 2 * G_PI * WATCH + smaller(NEXT_WAIT * state->turned, 2 * G_PI * FAR);
+    if (!has_rung(self)) {
+        *state = (RingingState){0};
+        return;
+    }
+    const double reltol = mna->half->options->reltol, in_the_circuit = share_in_the_circuit(self),
+                 in_signals = share_in_signals(self),
+                 share = larger(in_the_circuit, OF_SIGNAL[DETAIL_INSTANTS] * in_signals);
+    const bool is_parasitic = period < mna->half->setting->world.output_step && share < 1 &&
+                              !feeds_a_detector(self, period) &&
+                              !stability_grows_near(self->stability, 2 * G_PI / period);
+    state->discount = is_parasitic ? 1 - share : 0;
+    state->step = DAMPING_ANGLE * period / (2 * G_PI);
+    if (is_parasitic && in_the_circuit <= OF_CURRENT * reltol && in_signals <= reltol &&
+        FAR * period < free_until - time && DAMPING_STEPS * period < inputs_outlook(&mna->inputs)->max_step)
+        *state = (RingingState){.steps_left = DAMPING_STEPS, .step = state->step};
+}
+
 void ringing_follow(const Ringing *self, double step, double free_until) {
     Mna *mna = self->hooks->mna;
     RingingState *state = self->state;
-    const InputOutlook *inputs = inputs_outlook(&mna->inputs);
-    const double time = mna->state->time;
-    follow_peaks(self, step, inputs->period);
-    if (state->modes != mna->state->modes || state->judge_at == 0 || free_until <= instant_end(time))
+    const double time = mna->state->time, angle = step * fastest_ringing(self->tolerances);
+    follow_peaks(self, step, inputs_outlook(&mna->inputs)->period);
+    if (state->modes != mna->state->modes || state->judge_at == 0 || free_until <= instant_end(time) ||
+        (state->discount > 0 && step > state->step))
         *state = (RingingState){0, 2 * G_PI * (FIRST_WAIT + WATCH), NAN, mna->state->modes};
-    state->turned += step * fastest_ringing(self->tolerances);
+    tolerances_discount_step(self->tolerances, state->discount);
+    /* A step that turns it further has damped it already. */
+    state->turned += angle < DAMPING_ANGLE ? angle : 0;
     if (state->turned < state->judge_at - 2 * G_PI * WATCH)
         return;
-    watch(self, isnan(state->watched_from));
+    watch(self, isnan(state->watched_from) ? 0 : step);
     state->watched_from = isnan(state->watched_from) ? time - step : state->watched_from;
-    if (state->turned < state->judge_at)
-        return;
-    const double period = (time - state->watched_from) / WATCH;
-    state->watched_from = NAN;
-    state->judge_at = state->turned + smaller(state->turned, 2 * G_PI * FAR);
-    if (period < mna->half->setting->world.output_step && FAR * period < free_until - time &&
-        DAMPING_STEPS * period < inputs->max_step && has_rung(self) && moves_nothing(self))
-        *state = (RingingState){.steps_left = DAMPING_STEPS, .step = DAMPING_ANGLE * period / (2 * G_PI)};
+    if (state->turned >= state->judge_at)
+        judge(self, free_until);
 }

@@ -167,6 +167,11 @@ static bool is_driven(Mna *mna, double step) {
     return hash_flows(mna, 0) != before;
 }
 
+bool stability_grows_near(const Stability *stability, double rate) {
+    return pole_search_linearise(stability->search, UNALTERED) &&
+           pole_search_near(stability->search, rate) != 0;
+}
+
 bool stability_steps_over_far(const Stability *stability) {
     return stability->state->shortest_step >= setting_time_scale(stability->mna->half->setting, 0) / TOO_FAST;
 }

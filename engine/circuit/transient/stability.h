@@ -44,6 +44,9 @@ void stability_follow(Stability *stability, double step, double room);
  * are then sought again, ever more seldom while none is found. */
 void stability_note_rejection(Stability *stability, double step, double longer);
 
+/* Whether the circuit, as it now is, has an unstable pole within a decade of this many rad/s. */
+bool stability_grows_near(const Stability *stability, double rate);
+
 /* Whether the steps that pass over a pole are as long as those that pass over a creeping oscillation. */
 bool stability_steps_over_far(const Stability *stability);
 

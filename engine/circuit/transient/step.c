@@ -39,7 +39,7 @@ Stepping *stepping_new(Solver *solver) {
     stepping->tolerances = tolerances_new(mna);
     stepping->rounding = rounding_new(mna);
     stepping->stability = stability_new(mna);
-    stepping->ringing = ringing_new(solver->hooks, &stepping->tolerances);
+    stepping->ringing = ringing_new(solver->hooks, &stepping->tolerances, &stepping->stability);
     stepping->guards = guard_search_new(solver->hooks);
     stepping->commit = commit_new(solver->hooks);
     stepping->reinitialiser = reinitialiser_new(&stepping->integrator, &stepping->tolerances,

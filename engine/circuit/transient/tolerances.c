@@ -218,6 +218,11 @@ void tolerances_note_skipped(const Tolerances *tolerances, double steps) {
             group->memory = larger(group->memory, smaller(group->memory + steps, 1 / (1 - group->retained)));
 }
 
+void tolerances_discount_step(const Tolerances *tolerances, double share) {
+    for (Group *group = tolerances->groups; group < tolerances->groups + tolerances->group_count; group++)
+        group->memory = larger(group->memory - share, 0);
+}
+
 static void find_runs(Tolerances *tolerances) {
     const Equations *equations = &tolerances->mna->equations;
     const uint8_t *kind = tolerances->mna->network.kind;

@@ -62,6 +62,9 @@ static inline double tolerances_magnitude(const Tolerances *tolerances, gyr_unkn
     return larger(tolerances->high[k], -tolerances->low[k]);
 }
 
+/* Takes back this share of the last step from the errors that persist. */
+void tolerances_discount_step(const Tolerances *tolerances, double share);
+
 /* A current that is too small to count, in the connected circuit of an unknown. */
 double tolerances_current_floor(const Tolerances *tolerances, gyr_unknown k);
 
