@@ -320,15 +320,22 @@ static void loosen_junction_nodes(const Tolerances *tolerances) {
                    tolerances->groups[tolerances->group_of[own->node]].share * junctions->size[own->region]);
 }
 
+/* The drop in a transistor's series resistance shows every kink of its capacitances. Unless that is watched,
+ * it matters only by what it does to the pins, whose own errors show that. */
 static void loosen_inner_nodes(const Tolerances *tolerances) {
     double *tolerance = tolerances->tolerance;
     for (const Pair *pair = ITEM(tolerances->inner_ends, Pair, 0), *end = pair + tolerances->inner_ends->len;
          pair < end;) {
         const gyr_unknown own = pair->plus;
-        double least = INFINITY;
-        for (; pair < end && pair->plus == own; pair++)
+        double least = INFINITY, most = 0;
+        for (; pair < end && pair->plus == own; pair++) {
             least = smaller(least, tolerance[pair->minus]);
-        tolerance[own] = larger(tolerance[own], least);
+            most = larger(most, tolerance[pair->minus]);
+        }
+        const bool is_hidden =
+            tolerances->watch[own] <= UNWATCHED &&
+            part_is_a_semiconductor(ITEM(tolerances->mna->network.unknowns, Unknown, own)->owner);
+        tolerance[own] = larger(tolerance[own], is_hidden ? most : least);
     }
 }
 
