@@ -278,3 +278,56 @@ TEST(a_choke_that_is_opened_behind_a_diode_gains_no_current) {
         assert_near(measured(result, "least"), 0, 6e-3);
     }
 }
+
+/* Two transistors with neither capacitance nor resistance latch in no time. The load then has the supply,
+ * less a junction's drop, until the zero crossing. */
+TEST(a_thyristor_of_ideal_transistors_fires) {
+    for (int volts = 40; volts <= 320; volts *= 2) {
+        const Result *result =
+            run_deck("V1 s 0 sin(0 %d 50)\nRl s a 350\nQ1 g n a p\nQ2 n g 0 n\nRk g 0 100\nRn n a 1k\nRs a c "
+                     "100\nCs c 0 100n\n"
+                     "Ig 0 g pulse(0 30m 3.8m 1u 1u 200u 20m)\n.model n npn(bf=120)\n.model p "
+                     "pnp(bf=90)\n.tran 80u 40m\n"
+                     ".meas tran on find v(s,a) at=25m\n.meas tran off find v(a) at=22.5m\n",
+                     volts);
+        assert_near(measured(result, "on"), volts - 0.9, 0.2);
+        assert_relative(measured(result, "off"), volts * M_SQRT1_2, 0.02);
+    }
+}
+
+/* With its input between the thresholds, plain Newton's method goes back and forth between the trigger's two
+ * states. */
+TEST(a_schmitt_trigger_of_ideal_transistors_starts_with_uic) {
+    static const char deck[] = "V1 p 0 12\nVi i 0 sin(4 3.43 23)\nRb i b 1k\nQ1 c b e n\nQ2 o d e n\nRe e 0 "
+                               "311\nR1 p c 2.2k\nR2 p o 1k\nR3 c d 4.7k\nR4 d 0 6.8k\n.model n "
+                               "npn(bf=120)\n.tran 130u 130m %s\n.meas tran out avg v(o) from=30m\n";
+    assert_relative(measured(run_deck(deck, "uic"), "out"), measured(run_deck(deck, ""), "out"), 1e-3);
+}
+
+/* The diodes have no capacitance, so the windings' voltages jump at each turn-off, and the steps that cross
+ * that are so short that the voltages only settle to their rounding. At resonance the output is half the
+ * supply over the turns ratio, less a diode's drop. */
+TEST(rounding_between_two_chokes_is_not_taken_for_a_fold) {
+    const Result *result =
+        run_deck("V1 a 0 pulse(0 400 0 35n 35n 1.75u 3.57u)\nC1 a b 29n\nL1 b c 10.5u\nLp c 0 52.7u\nLs d 0 "
+                 "0.824u\nLt 0 e 0.824u\nK1 Lp Ls Lt 0.999\nD1 d o d\nD2 e o d\nCo o 0 43u\nRl o 0 "
+                 "1.25\n.model d d(is=1u rs=10m)\n.tran 35n 275u uic\n.meas tran out avg v(o) from=200u\n");
+    assert_relative(measured(result, "out"), 200.0 / 8 - 0.7, 0.03);
+    ck_assert_uint_lt(gyr_sim_stats(result->sim)->newton_passes,
+                      20 * gyr_sim_stats(result->sim)->circuit_steps);
+}
+
+/* A node between two series transistors loses all of its Meyer capacitance as it is cut off, and a wild pass
+ * from there can reach the latch's other state. The output is high from each reset to the next set. */
+TEST(newtons_method_does_not_flip_a_latch) {
+    const Result *result = run_deck(
+        "V1 p 0 3.3\nVs s 0 pulse(5 0 0.2845m 14.9647u 14.9647u 0.569m 2.845m)\nVr r 0 pulse(5 0 1.707m "
+        "14.9647u 14.9647u 0.569m 2.845m)\n"
+        "X1 s b a p nand\nX2 r a b p nand\nM1 o a 0 0 n w=4u l=1u\nM2 o a p p q w=10u l=1u\nCl o 0 5.69n\n"
+        ".subckt nand a b o p\nM1 o a x 0 n w=8u l=1u\nM2 x b 0 0 n w=8u l=1u\nM3 o a p p q w=10u l=1u\nM4 o "
+        "b p p q w=10u l=1u\n.ends\n"
+        ".model n nmos(level=3 tox=30n theta=.05 vto=.8 kp=100u)\n.model q pmos(level=3 tox=30n theta=.05 "
+        "vto=-.8 kp=40u)\n"
+        ".tran 5.69u 5.69m\n.meas tran out avg v(o) from=1.4225m\n");
+    assert_relative(measured(result, "out"), 0.6 * 3.3, 0.02);
+}

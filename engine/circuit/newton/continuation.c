@@ -8,6 +8,8 @@ enum { AT_ONCE = 2 };
 /* The most moves of a continuation, and their Newton passes together. One that needs more is stuck at a fold,
  * or goes round the modes of an oscillator. */
 enum { MOST_MOVES = 600, MOST_PASSES = 10000 };
+/* Each is twice as long, so these reach from millivolts to hundreds of volts. */
+enum { MOST_LEAPS = 16 };
 /* S. Under the first a shunt is less than gmin, and the second outweighs any part. */
 static const double LEAST_SHUNT = 1e-13, LARGEST_SHUNT = 1e6;
 
@@ -71,9 +73,11 @@ static bool start_from_guesses(const Continuation *continuation) {
     return try_newton(continuation, DIRECT_PASSES);
 }
 
+typedef enum { SOLVED, STUCK, RAN_AWAY } Outcome;
+
 /* Every node gets a conductance that shrinks to nothing. Leading to ground, that is gmin stepping. Leading to
  * the last solution it is a pseudo-transient, which can also pass a fold. */
-static bool shrink_shunts(Solver *solver, const Stage *stage, double *last, const double *anchor) {
+static Outcome shrink_shunts(Solver *solver, const Stage *stage, double *last, const double *anchor) {
     const Mna *mna = solver->mna;
     const bool is_pseudo_transient = anchor == last;
     Homotopy *homotopy = &solver->newton.homotopy;
@@ -87,7 +91,7 @@ static bool shrink_shunts(Solver *solver, const Stage *stage, double *last, cons
         const uint64_t before = passes_so_far(mna);
         if (try_stage(solver, stage, last)) {
             if (homotopy->shunt == 0)
-                return true;
+                return SOLVED;
             solved = homotopy->shunt;
             ratio = !is_pseudo_transient                     ? smaller(ratio * ratio, 10)
                     : passes_so_far(mna) - before <= AT_ONCE ? 2 * ratio
@@ -99,8 +103,9 @@ static bool shrink_shunts(Solver *solver, const Stage *stage, double *last, cons
                 is_pseudo_transient || move == 0 ? larger(homotopy->shunt, LEAST_SHUNT) * 5 : solved / ratio;
         }
     }
+    const Outcome outcome = homotopy->shunt < LARGEST_SHUNT ? STUCK : RAN_AWAY;
     homotopy->shunt = 0;
-    return false;
+    return outcome;
 }
 
 static bool start_with_shunts(const Continuation *continuation, bool is_pseudo_transient) {
@@ -108,14 +113,29 @@ static bool start_with_shunts(const Continuation *continuation, bool is_pseudo_t
     const Stage stage = stage_at_rest(continuation, LED_PASSES);
     start_from_zero(mna);
     return shrink_shunts(continuation->solver, &stage, mna->x,
-                         is_pseudo_transient ? mna->x : continuation->zero);
+                         is_pseudo_transient ? mna->x : continuation->zero) == SOLVED;
+}
+
+/* A latch of transistors without resistances speeds up without bound, so no shunt is large enough to follow
+ * it. It stops where its junctions saturate, further along the way that it has taken to `last`. */
+static bool leap_ahead(Solver *solver, const Stage *stage, const double *last) {
+    Mna *mna = solver->mna;
+    for (int leap = 1; leap <= MOST_LEAPS; leap++) {
+        for (int k = 1; k < mna->network.size; k++)
+            stage->x[k] = stage->from[k] + ldexp(last[k] - stage->from[k], leap);
+        flows_start_from(&mna->flows, last);
+        if (solver_iterate_events(solver, stage))
+            return true;
+    }
+    return false;
 }
 
 bool continuation_pass_fold(Solver *solver, Stage stage, double *scratch) {
     stage.most_passes = LED_PASSES;
     copy_vector(&solver->mna->network, scratch, stage.from);
     flows_start_from(&solver->mna->flows, scratch);
-    return shrink_shunts(solver, &stage, scratch, scratch);
+    const Outcome outcome = shrink_shunts(solver, &stage, scratch, scratch);
+    return outcome == SOLVED || (outcome == RAN_AWAY && leap_ahead(solver, &stage, scratch));
 }
 
 static bool step_sources(const Continuation *continuation) {

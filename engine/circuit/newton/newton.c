@@ -385,11 +385,12 @@ static bool iterate(Newton *newton, const Stage *stage) {
     const bool is_controlled = stage->accuracy != NULL;
     double last_update = INFINITY;
     bool has_stalled = false, is_converging = false;
-    newton->has_wandered = false;
+    newton->has_wandered = newton->was_limited = false;
     begin(newton, stage);
     for (int pass = 0; pass < stage->most_passes || is_converging; pass++) {
         newton->mna->half->stats->newton_passes++;
         Findings found = evaluate_parts(newton, stage, pass);
+        newton->was_limited |= found.is_limited;
         newton->mna->now.is_first_guess = false;
         if (!weigh_flows(newton, stage, pass == 0, &found))
             return false;

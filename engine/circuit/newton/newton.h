@@ -43,6 +43,7 @@ typedef struct {
     /* In a stage without error control: its later passes still moved some voltage. A failure without that is
      * due to rounding. */
     bool has_wandered;
+    bool was_limited; /* by some part, in some pass of the last stage */
     unsigned factor_count;
 
     struct NewtonFlow *flow; /* by flow */

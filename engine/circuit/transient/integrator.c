@@ -48,6 +48,7 @@ Stage integrator_first_stage(Integrator *integrator, double step, const Accuracy
 
 /* It is counted from the middle. */
 Stage integrator_second_stage(Integrator *integrator, double step, const Accuracy *accuracy) {
+    integrator->middle_signs = integrator->solver->newton.was_limited ? solver_signs(integrator->solver) : 0;
     EACH_ROW (k, integrator->mna->equations.charged)
         integrator->carry[k] = (TR_W / TR_D - 1) * (integrator->rate[k] + integrator->rate_middle[k]);
     return (Stage){.elapsed = step,

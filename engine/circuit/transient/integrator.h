@@ -42,6 +42,7 @@ typedef struct {
     Points x, charge;
     double alpha;
     double *rate_middle, *rate_end;
+    uint64_t middle_signs; /* see solver_signs(); zero unless a part limited the first stage's passes */
     double *estimate;      /* F1 */
     Filtered removed;      /* F2, and after the correction the error that was taken from the end */
     Filtered third;        /* F3 */

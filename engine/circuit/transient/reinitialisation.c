@@ -36,13 +36,14 @@ static const double IMPULSE_FALL = 0.25;
 /* In units of reltol: the share of a usual step that counts as no time, and how far it may move a store. */
 static const double SMOOTH_SHARE = 1e-3, LARGEST_CREEP = 0.01;
 
-Reinitialiser reinitialiser_new(Integrator *integrator, const Tolerances *tolerances, Commit *commit,
-                                Zeno *zeno) {
+Reinitialiser reinitialiser_new(Integrator *integrator, const Tolerances *tolerances,
+                                const Rounding *rounding, Commit *commit, Zeno *zeno) {
     Mna *mna = integrator->mna;
     Arena *arena = mna->half->arena;
     Reinitialiser self = {mna,
                           integrator,
                           tolerances,
+                          rounding,
                           commit,
                           zeno,
                           STATE_NEW(mna->half->state, double, 1),
@@ -118,10 +119,24 @@ static bool has_come_to_rest(const Reinitialiser *self, const double *before, co
     return true;
 }
 
+/* Between two chokes the last digit of a current is microvolts in a short step. */
+static bool has_failed_by_rounding(const Reinitialiser *self, const Stage *stage) {
+    const Solver *solver = self->integrator->solver;
+    const Network *network = &self->mna->network;
+    if (!solver_factors(solver))
+        return false;
+    rounding_estimate(self->rounding, solver, stage->alpha, stage->x, self->integrator->rate);
+    for (int k = 1; k < network->size; k++)
+        if (network->kind[k] == GYR_VOLTAGE &&
+            !(fabs(solver->newton.update[k]) <= self->rounding->noise[k] + self->mna->half->options->vntol))
+            return false;
+    return true;
+}
+
 /* For a stage that has failed. */
 static bool pass_fold(const Reinitialiser *self, const Stage *stage) {
     Solver *solver = self->integrator->solver;
-    return self->mna->flows.count && solver->newton.has_wandered &&
+    return self->mna->flows.count && solver->newton.has_wandered && !has_failed_by_rounding(self, stage) &&
            continuation_pass_fold(solver, *stage, self->scratch[0]);
 }
 
@@ -471,7 +486,7 @@ const double *reinitialiser_preview(Reinitialiser *self, double usual_step) {
 
 /* Two steps that take no time, from the initial conditions in x[1] and their pending charge in x[2]. The
  * first lets an inconsistent start jump, and the second forgets the jump. */
-static bool jump_at_start(Reinitialiser *self, double step, bool has_pending, bool is_retry) {
+static bool jump_at_start(Reinitialiser *self, double step, bool has_pending, bool is_retry, bool may_fold) {
     Mna *mna = self->mna;
     copy_vector(&mna->network, mna->x, self->x[1]);
     copy_vector(&mna->network, mna->pending, self->x[2]);
@@ -481,7 +496,8 @@ static bool jump_at_start(Reinitialiser *self, double step, bool has_pending, bo
         Stage stage = first_stage(self, step);
         hooks_pre_step(self->commit->hooks, step, is_retry || count > 0);
         stage.elapsed = 0;
-        if (!solver_iterate_events(self->integrator->solver, &stage))
+        if (!solver_iterate_events(self->integrator->solver, &stage) &&
+            !(may_fold && pass_fold(self, &stage)))
             return false;
         mna_clear_pending(mna);
         copy_vector(&mna->network, mna->x, stage.x);
@@ -491,17 +507,19 @@ static bool jump_at_start(Reinitialiser *self, double step, bool has_pending, bo
 }
 
 /* Behind a differentiator the shortest steps make an impulse that a maker's model never recovers from. So
- * longer ones are tried, while an absurd voltage falls as an impulse does. */
+ * longer ones are tried, while an absurd voltage falls as an impulse does. Where no length has a solution, a
+ * latch without capacitance has to find its state. */
 bool reinitialise_at_start(Reinitialiser *self) {
     enum { MOST_LENGTHENINGS = 7 };
     Mna *mna = self->mna;
     const bool has_pending = mna->state->has_pending;
-    double step = larger(shortest_step(mna), INSTANT_SHARE * setting_time_scale(mna->half->setting, 0)),
-           fallback = 0, volts = INFINITY;
+    const double first =
+        larger(shortest_step(mna), INSTANT_SHARE * setting_time_scale(mna->half->setting, 0));
+    double step = first, fallback = 0, volts = INFINITY;
     copy_vector(&mna->network, self->x[1], mna->x);
     copy_vector(&mna->network, self->x[2], mna->pending);
     for (int tries = 0; tries <= MOST_LENGTHENINGS; tries++, step *= 16) {
-        if (!jump_at_start(self, step, has_pending, tries > 0))
+        if (!jump_at_start(self, step, has_pending, tries > 0, false))
             continue;
         const double before = volts;
         volts = highest_semiconductor_voltage(mna, mna->x);
@@ -511,7 +529,7 @@ bool reinitialise_at_start(Reinitialiser *self) {
             return mna_check_shunts(mna);
         fallback = fallback > 0 ? fallback : step;
     }
-    if (fallback > 0 && jump_at_start(self, fallback, has_pending, true))
+    if (jump_at_start(self, larger(fallback, first), has_pending, true, true))
         return mna_check_shunts(mna);
     return solver_complain(self->integrator->solver,
                            "no solution is found from the initial conditions; state them with ic=, "

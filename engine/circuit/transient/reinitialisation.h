@@ -5,6 +5,7 @@
  * time. (Two such steps give consistent conditions even across an impulse: Opal and Vlach 1990.) */
 #pragma once
 
+#include "circuit/newton/rounding.h"
 #include "circuit/transient/commit.h"
 #include "circuit/transient/integrator.h"
 #include "circuit/transient/tolerances.h"
@@ -41,6 +42,7 @@ typedef struct {
     Mna *mna;
     Integrator *integrator;
     const Tolerances *tolerances;
+    const Rounding *rounding;
     Commit *commit;
     Zeno *zeno;
     /* State: how far the solution is ahead of the time, after a step that counted as none. A guard may then
@@ -53,8 +55,8 @@ typedef struct {
     double *charge, *charge_before;
 } Reinitialiser;
 
-Reinitialiser reinitialiser_new(Integrator *integrator, const Tolerances *tolerances, Commit *commit,
-                                Zeno *zeno);
+Reinitialiser reinitialiser_new(Integrator *integrator, const Tolerances *tolerances,
+                                const Rounding *rounding, Commit *commit, Zeno *zeno);
 
 /* Deals with the pending discontinuity. Returns false after an error. */
 bool reinitialise(Reinitialiser *self, DampingMemory *memory, DampingRequest request);

@@ -42,8 +42,9 @@ Stepping *stepping_new(Solver *solver) {
     stepping->ringing = ringing_new(solver->hooks, &stepping->tolerances, &stepping->stability);
     stepping->guards = guard_search_new(solver->hooks);
     stepping->commit = commit_new(solver->hooks);
-    stepping->reinitialiser = reinitialiser_new(&stepping->integrator, &stepping->tolerances,
-                                                &stepping->commit, &stepping->state->zeno);
+    stepping->reinitialiser =
+        reinitialiser_new(&stepping->integrator, &stepping->tolerances, &stepping->rounding,
+                          &stepping->commit, &stepping->state->zeno);
     if (mna->flows.count) {
         stepping->last_start = STATE_NEW(half->state, double, mna->network.size);
         stepping->last_middle = STATE_NEW(half->state, double, mna->network.size);
@@ -167,10 +168,14 @@ static void weigh_error(const Stepping *stepping, Trial *trial, const double *er
 }
 
 /* The determinant of G + α·C changes its sign where a real pole passes α. An L-stable step then follows an
- * unstable branch that the circuit would leave at once, as past the threshold of a Schmitt trigger. */
+ * unstable branch that the circuit would leave at once, as past the threshold of a Schmitt trigger. A middle
+ * on that branch counts too: Newton's method may have flipped a latch by way of its balance, which looks like
+ * a smooth ramp. */
 static bool leaps_over_a_fold(const Stepping *stepping, const Trial *trial) {
     const double step = trial->attempt.length;
-    return trial->signs != stepping->state->signs && step > LEAST_AT_A_FOLD * shortest_step(stepping->mna) &&
+    const uint64_t before = stepping->state->signs, middle = stepping->integrator.middle_signs;
+    return (trial->signs != before || (middle && middle != before)) &&
+           step > LEAST_AT_A_FOLD * shortest_step(stepping->mna) &&
            step > stepping->stability.state->shortest_step;
 }
 
