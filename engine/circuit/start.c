@@ -113,7 +113,7 @@ static void reset_parts(const Start *start) {
         mna_clear_pending(mna);
     }
     mna_fire_logic(mna, false);
-    hooks_relatch(start->breakpoints->stepping->hooks, false);
+    hooks_relatch(start->breakpoints->stepping->hooks, false, false);
 }
 
 /* A transient starts with its controllers and modulators not yet run. */

@@ -259,6 +259,19 @@ bool evaluator_leave_rail(const Evaluator *evaluator, double time) {
     return true;
 }
 
+bool evaluator_cross_bands(const Evaluator *evaluator, double time) {
+    bool moved = false;
+    evaluator_run(evaluator, time);
+    EACH_VARYING(now, k, evaluator->program) {
+        if (now->op != OP_SIGN || now->index < 0 || evaluator->latch[now->index] != 0)
+            continue;
+        const double piece = operation_piece(OP_SIGN, gather(evaluator, now), now->count);
+        evaluator->latch[now->index] -= piece;
+        moved |= piece != 0;
+    }
+    return moved;
+}
+
 bool evaluator_relatch(const Evaluator *evaluator, double time) {
     bool moved = false;
     run(evaluator, time, evaluator->latch, &moved);

@@ -64,6 +64,11 @@ bool evaluator_relatch(const Evaluator *evaluator, double time);
 /* Runs, and latches whatever piece each argument lies on. */
 void evaluator_latch_anew(const Evaluator *evaluator, double time);
 
+/* With positive feedback the band of sgn() is an unstable branch, on which the argument lies beyond the end
+ * that it has come from. So this moves each sgn() that has left its band to the other side. Returns whether
+ * there was one. */
+bool evaluator_cross_bands(const Evaluator *evaluator, double time);
+
 /* Two comparisons of one quantity make a limiter, which in a loop would swing from rail to rail for ever if
  * both moved at once. If they are the ones to move, this moves only the one that was passed first. */
 bool evaluator_leave_rail(const Evaluator *evaluator, double time);

@@ -331,3 +331,18 @@ TEST(newtons_method_does_not_flip_a_latch) {
         ".tran 5.69u 5.69m\n.meas tran out avg v(o) from=1.4225m\n");
     assert_relative(measured(result, "out"), 0.6 * 3.3, 0.02);
 }
+
+/* The capacitor swings between the two thresholds, and a period is 2·R·C·ln((1 + β)/(1 − β)), with β the
+ * share that is fed back. */
+TEST(a_multivibrator_around_sgn_oscillates) {
+    static const char *const strays[] = {"", "Co o 0 100p\n"};
+    for (size_t k = 0; k < G_N_ELEMENTS(strays); k++) {
+        const Result *result =
+            run_deck("B1 y 0 V=12*sgn(v(p,n))\nRo y o 1\n%sR1 o n 10k\nC1 n 0 20n ic=0.5\nR2 o p 10k\nR3 p 0 "
+                     "2.5k\n.tran 5u 2m uic\n.meas tran top max v(n)\n.meas tran period trig v(n) val=0 "
+                     "rise=3 targ v(n) val=0 rise=4\n",
+                     strays[k]);
+        assert_relative(measured(result, "top"), 2.4, 1e-3);
+        assert_relative(measured(result, "period"), 2 * 200e-6 * log(1.2 / 0.8), 1e-3);
+    }
+}

@@ -191,10 +191,11 @@ static void helper_guards(const gyr_part *api, double *value) {
     evaluator_margins(evaluator, value);
 }
 
-static bool relatch(const Part *helper) {
+static bool relatch(const Part *helper, bool is_at_a_fold) {
     const Formulation *self = helper->api.work;
     const Evaluator *evaluator = load_leaves(self);
-    if (!evaluator_leave_rail(evaluator, helper->api.now->time) &&
+    if (!(is_at_a_fold && evaluator_cross_bands(evaluator, helper->api.now->time)) &&
+        !evaluator_leave_rail(evaluator, helper->api.now->time) &&
         !evaluator_relatch(evaluator, helper->api.now->time))
         return false;
     mna_announce(helper->mna, JUMP_OF_MODES, 0);
@@ -211,7 +212,7 @@ static void helper_on_event(gyr_part *api, uint32_t reason, int32_t index) {
     const Part *helper = part_of(api);
     const Formulation *self = api->work;
     (void)reason;
-    if (relatch(helper))
+    if (relatch(helper, false))
         mna_announce(
             helper->mna, JUMP_OF_MODES,
             cause_of_latch(helper->core.first_guard + index, self->live->evaluator.latch[index] > 0));

@@ -200,10 +200,10 @@ bool hooks_answer_guards_at(const Hooks *hooks, const double *x) {
     return any;
 }
 
-bool hooks_relatch(const Hooks *hooks, bool only_first) {
+bool hooks_relatch(const Hooks *hooks, bool only_first, bool is_at_a_fold) {
     bool moved = false;
     EACH (const Part, part, hooks->guarded) {
-        if (part->relatch && !(moved && only_first) && part->relatch(part)) {
+        if (part->relatch && !(moved && only_first) && part->relatch(part, is_at_a_fold)) {
             hooks->mna->culprit = part->core.instance;
             moved = true;
         }

@@ -41,5 +41,6 @@ static inline bool hooks_answer_guards(const Hooks *hooks) {
     return hooks_answer_guards_at(hooks, hooks->mna->x);
 }
 
-/* Moves the latches of expressions to the instant that is being looked at. Returns whether any moved. */
-bool hooks_relatch(const Hooks *hooks, bool only_first);
+/* Moves the latches of expressions to the instant that is being looked at. Returns whether any moved. At a
+ * fold the modes have been going round, and some of them are unstable. */
+bool hooks_relatch(const Hooks *hooks, bool only_first, bool is_at_a_fold);

@@ -151,7 +151,7 @@ struct Part {
     struct Formulation *formulation; /* after gyr_use_formula() */
     /* These are null unless the part is the helper that holds the latches of an expression. The first moves
      * them to the instant that is looked at, and returns whether any moved. */
-    bool (*relatch)(const Part *);
+    bool (*relatch)(const Part *, bool is_at_a_fold);
     const Live *live;
     const Evaluator *(*load_formula)(const Part *); /* with its leaves as the hooks now see them */
 };

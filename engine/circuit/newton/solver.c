@@ -56,7 +56,8 @@ bool solver_iterate_events(Solver *solver, const Stage *stage) {
             solver->has_changed_signs |= solver_signs(solver) != first_signs;
         solver->is_unsettled = pass == most_passes;
         if (solver->is_unsettled ||
-            !(flip_broken(mna, stage->x, only_first) || hooks_relatch(solver->hooks, only_first)))
+            !(flip_broken(mna, stage->x, only_first) ||
+              hooks_relatch(solver->hooks, only_first, only_first && solver->has_changed_signs)))
             return true;
     }
 }
