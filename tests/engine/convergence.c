@@ -132,7 +132,7 @@ TEST(a_gate_oscillator_is_followed_in_long_steps) {
         "10p\n"
         "Rb b o 4\nC1 o x 100n ic=0.3\nR1 c x 10k\n.tran 1.5m 150m uic\n.meas tran low min v(x) from=75m\n");
     assert_near(measured(result, "low"), 2.5 - 5, 0.01);
-    ck_assert_uint_lt(gyr_sim_stats(result->sim)->circuit_steps, 200000);
+    ck_assert_uint_lt(gyr_sim_stats(result->sim)->circuit_steps, 40000);
 }
 
 /* The diode gives up TT·I = 20 nC within picoseconds, which is a thousandth of what it carries in a period.
@@ -334,15 +334,17 @@ TEST(newtons_method_does_not_flip_a_latch) {
 
 /* The capacitor swings between the two thresholds, and a period is 2·R·C·ln((1 + β)/(1 − β)), with β the
  * share that is fed back. */
-TEST(a_multivibrator_around_sgn_oscillates) {
-    static const char *const strays[] = {"", "Co o 0 100p\n"};
-    for (size_t k = 0; k < G_N_ELEMENTS(strays); k++) {
+TEST(a_multivibrator_around_an_ideal_comparator_snaps_in_few_steps) {
+    static const char *const comparators[] = {"12*sgn(v(p,n))", "12*sgn(v(p,n))\nCo o 0 100p",
+                                              "limit(2e5*v(p,n),-12,12)\nCo o 0 100p"};
+    for (size_t k = 0; k < G_N_ELEMENTS(comparators); k++) {
         const Result *result =
-            run_deck("B1 y 0 V=12*sgn(v(p,n))\nRo y o 1\n%sR1 o n 10k\nC1 n 0 20n ic=0.5\nR2 o p 10k\nR3 p 0 "
+            run_deck("B1 y 0 V=%s\nRo y o 1\nR1 o n 10k\nC1 n 0 20n ic=0.5\nR2 o p 10k\nR3 p 0 "
                      "2.5k\n.tran 5u 2m uic\n.meas tran top max v(n)\n.meas tran period trig v(n) val=0 "
                      "rise=3 targ v(n) val=0 rise=4\n",
-                     strays[k]);
+                     comparators[k]);
         assert_relative(measured(result, "top"), 2.4, 1e-3);
         assert_relative(measured(result, "period"), 2 * 200e-6 * log(1.2 / 0.8), 1e-3);
+        ck_assert_uint_lt(gyr_sim_stats(result->sim)->circuit_steps, 10000);
     }
 }

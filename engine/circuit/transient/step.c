@@ -26,6 +26,10 @@ static const double RECOVERY = 256;
 /* In tolerances. After a step with less error the solution hardly moves, so a failure is no sign of an
  * oscillation. */
 static const double STANDING_STILL = 1e-4;
+/* In tolerances. Short steps with less error that fail this often are creeping along a fold, on what only
+ * looks like a solution. To close in on one takes fewer. */
+static const double CREEPING_ERROR = 0.01;
+enum { MOST_FAILURES = 32 };
 /* The usual step fades by this much a step. */
 static const double FADING = 0.97;
 
@@ -216,12 +220,20 @@ bool step_overreaches(const Stepping *stepping, const Trial *trial) {
     return true;
 }
 
+static bool is_short(const Stepping *stepping, const Attempt *attempt) {
+    return attempt->length <
+           DAMPING_SHARE * setting_time_scale(stepping->mna->half->setting, stepping->mna->state->time);
+}
+
 void step_accept(Stepping *stepping, Trial *trial) {
     StepControl *control = &stepping->state->control;
     step_control_accept(control, &trial->attempt);
     stepping->state->signs = trial->signs;
     stepping->state->missed_step = 0;
     stepping->state->last_error = trial->attempt.error;
+    if (stepping->state->failures &&
+        (trial->attempt.error > CREEPING_ERROR || !is_short(stepping, &trial->attempt)))
+        stepping->state->failures = 0;
     control->step = larger(control->step, stepping->stability.state->shortest_step);
     if (trial->is_corrected)
         return;
@@ -338,12 +350,13 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
 /* A jump that no guard announces shrinks the step without end. Backward Euler crosses it, in steps that
  * double from those that pass over a pole. In so short a step, the little by which the charges differ from
  * the solution's would show as a spike of current. */
-static void cross_a_stall(Stepping *stepping, const Trial *trial, bool is_noisy) {
+static void cross_a_stall(Stepping *stepping, const Trial *trial, bool is_noisy, bool is_creeping) {
     Mna *mna = stepping->mna;
     StepState *state = stepping->state;
     double step = zeno_stall(&state->zeno, shortest_step(mna));
     while (step < stepping->stability.state->shortest_step && !zeno_stalls_are_longest(&state->zeno))
         step = zeno_stall(&state->zeno, shortest_step(mna));
+    state->failures = 0;
     mna->state->charges_moved = true;
     mna_announce(mna, JUMP_OF_RATES, 0);
     if (is_noisy && mna->network.kind[trial->worst] == GYR_VOLTAGE)
@@ -354,7 +367,7 @@ static void cross_a_stall(Stepping *stepping, const Trial *trial, bool is_noisy)
                         "this part, or raise reltol");
     else
         state->control.step = state->stall_step =
-            larger(step, is_noisy ? trial->attempt.length : 4 * least_step(stepping));
+            larger(step, is_noisy || is_creeping ? trial->attempt.length : 4 * least_step(stepping));
 }
 
 bool step_reject(Stepping *stepping, const Trial *trial) {
@@ -379,11 +392,12 @@ bool step_reject(Stepping *stepping, const Trial *trial) {
         mna_announce(mna, JUMP_OF_RATES, 0);
         return false;
     }
-    const bool is_noisy = meets_the_noise(stepping, trial);
+    state->failures += isinf(trial->attempt.error) && is_short(stepping, &trial->attempt);
+    const bool is_noisy = meets_the_noise(stepping, trial), is_creeping = state->failures > MOST_FAILURES;
     if (!report_ok(mna->half->report) ||
-        (state->control.step >= least_step(stepping) && !is_noisy && !is_too_short))
+        (state->control.step >= least_step(stepping) && !is_noisy && !is_creeping && !is_too_short))
         return report_ok(mna->half->report);
-    cross_a_stall(stepping, trial, is_noisy);
+    cross_a_stall(stepping, trial, is_noisy, is_creeping);
     return false;
 }
 

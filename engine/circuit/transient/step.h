@@ -21,6 +21,7 @@ typedef struct {
     double next_crossing; /* when the last step would have crossed a second guard, had it not been cut at the
                              first */
     unsigned steps_in_a_row; /* since a re-initialisation */
+    int failures;            /* attempts with no solution, since the solution last moved or a step was long */
     double last_error;       /* of the last step */
     double feature;          /* when the last one that was met lies, which a later step may reach */
     double feature_step;     /* that met it, and to a share of which it is located */
