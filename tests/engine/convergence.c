@@ -348,3 +348,34 @@ TEST(a_multivibrator_around_an_ideal_comparator_snaps_in_few_steps) {
         ck_assert_uint_lt(gyr_sim_stats(result->sim)->circuit_steps, 10000);
     }
 }
+
+/* The supply's current follows a ramp through Meyer's capacitances, so the steps that cross a stall leave an
+ * error in it. Longer ones must not take over the run. The overshoot is ngspice 39's. */
+TEST(a_tight_tolerance_does_not_blur_an_inverter) {
+    g_autoptr(GString) chain = g_string_new("");
+    for (int k = 0; k < 4; k++)
+        g_string_append_printf(chain, "Mn%d n%d n%d 0 0 n w=%du l=1u\nMp%d n%d n%d s s p w=%du l=1u\n", k,
+                               k + 1, k, 2 << k, k, k + 1, k, 4 << k);
+    const Result *result = run_deck(
+        "V1 s 0 3.3\nV2 n0 0 pulse(0 3.3 1.11n 22.2p 22.2p 5.55n 11.1n)\n%sCl n4 0 679f\n"
+        ".model n nmos(vto=.7 kp=110u lambda=.04 rs=5 rd=20 tox=20n cgso=.3n cgdo=.3n cbd=10f cbs=10f)\n"
+        ".model p pmos(vto=-.7 kp=50u lambda=.05 rs=5 rd=20 tox=20n cgso=.3n cgdo=.3n cbd=10f cbs=10f)\n"
+        ".options reltol=1e-6\n.tran 2.78p 22n\n.meas tran top max v(n4) from=11n\n.meas tran peak min "
+        "i(v1)\n",
+        chain->str);
+    assert_near(measured(result, "top"), 3.358, 1e-3);
+}
+
+/* The start charges the diodes through the windings at once. The values are ngspice 39's at reltol=1e-5. */
+TEST(a_forward_converter_with_perfect_coupling_starts_with_uic) {
+    const Result *result = run_deck(
+        "V1 s 0 22.7\nVg g 0 pulse(0 10 0 22.6n 22.6n 2.9132u 11.3u)\nRg g h 10\nM1 x h 0 m\nL1 s x "
+        "901.74u\nL2 y 0 225.435u\nL3 0 w 901.74u\nK1 L1 L2 L3 1\n"
+        "D1 y z d\nD2 0 z d\nD3 w s d\nLo z o 287.58u\nC1 o 0 2.3444u\nRl o 0 48.2\n.model d d(is=1p "
+        "cjo=20p)\n"
+        ".model m vdmos(vto=3 kp=10 rd=.03 rs=.01 rg=3 cgs=800p cgdmax=500p cgdmin=30p cjo=300p is=1p)\n"
+        ".tran 9.04u 452u uic\n.meas tran choke rms i(lo) from=406.8u\n.meas tran drain max v(x) "
+        "from=361.6u\n");
+    assert_relative(measured(result, "choke"), 57.349e-3, 2e-3);
+    assert_relative(measured(result, "drain"), 46.046, 1e-3);
+}

@@ -273,3 +273,19 @@ void mna_clear_pending(Mna *mna) {
 bool mna_check_shunts(const Mna *mna) {
     return topology_check_shunts(&mna->network, mna->equations.shunts, mna->x, mna->at_dc, mna->half->report);
 }
+
+bool mna_has_a_perfect_coupling(const Mna *mna) {
+    static const double LEAST_LEAKAGE = 1e-6; /* 1 − K² */
+    const Equations *equations = &mna->equations;
+    const double *values = mna->configuration->values, *storage = values + equations->c_offset;
+    for (const struct Entry *entry = equations->c.entries; entry < equations->c.entries + equations->c.count;
+         entry++) {
+        const double mutual = values[entry->place], own = storage[equations->diagonal[entry->row]] *
+                                                          storage[equations->diagonal[entry->column]];
+        if (entry->row != entry->column && mna->network.kind[entry->row] == GYR_CURRENT &&
+            mna->network.kind[entry->column] == GYR_CURRENT && own > 0 &&
+            mutual * mutual > (1 - LEAST_LEAKAGE) * own)
+            return true;
+    }
+    return false;
+}

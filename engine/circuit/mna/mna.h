@@ -164,6 +164,9 @@ void mna_clear_pending(Mna *mna);
 /* Returns false, after an error, if the state's solution rests on a shunt that the engine added. */
 bool mna_check_shunts(const Mna *mna);
 
+/* Whether two windings have next to no leakage, in the Configuration that was last asked for. */
+bool mna_has_a_perfect_coupling(const Mna *mna);
+
 static inline void mna_blame(Mna *mna, gyr_unknown unknown) {
     if (unknown)
         mna->culprit = network_user_of(&mna->network, unknown);

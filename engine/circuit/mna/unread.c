@@ -48,7 +48,7 @@ static bool has_inductance(const Branch *branch) {
 
 UnreadCurrents unread_currents_new(const Network *network, Arena *arena) {
     return (UnreadCurrents){arena_array(arena, sizeof(gyr_unknown)), NEW(arena, bool, network->size),
-                            arena_array(arena, sizeof(gyr_unknown))};
+                            arena_array(arena, sizeof(gyr_unknown)), NEW(arena, bool, network->size)};
 }
 
 bool unread_currents_find(const UnreadCurrents *self, const Network *network) {
@@ -75,7 +75,8 @@ bool unread_currents_find(const UnreadCurrents *self, const Network *network) {
         const bool is_needed = is_read[branch->current] || looks_at_the_solution(branch->part);
         const bool is_summed = signal && signal->sum_count, is_in_rows = signal && signal->row_count;
         self->is_written[branch->current] = !is_needed && !is_summed && is_in_rows;
-        reads_one |= (is_needed || is_passed_on[branch->current]) && !has_inductance(branch);
+        self->is_of_a_source[branch->current] = !has_inductance(branch);
+        reads_one |= (is_needed || is_passed_on[branch->current]) && self->is_of_a_source[branch->current];
         if (!is_needed && (is_summed || !is_in_rows))
             g_array_append_val(is_summed ? self->summed : self->unread, branch->current);
     }

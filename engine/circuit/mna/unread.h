@@ -7,9 +7,10 @@
 
 /* Such currents, by the most that is asked of them. */
 typedef struct {
-    GArray *unread;   /* of gyr_unknown: nothing */
-    bool *is_written; /* by unknown: rows of a waveform */
-    GArray *summed;   /* of gyr_unknown: the mean or the integral */
+    GArray *unread;       /* of gyr_unknown: nothing */
+    bool *is_written;     /* by unknown: rows of a waveform */
+    GArray *summed;       /* of gyr_unknown: the mean or the integral */
+    bool *is_of_a_source; /* by unknown, whoever reads it: the current of a branch without inductance */
 } UnreadCurrents;
 
 UnreadCurrents unread_currents_new(const Network *network, Arena *arena);

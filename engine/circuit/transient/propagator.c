@@ -80,23 +80,8 @@ static void build(Propagator *propagator, double step, CachedFactors *cached) {
     cached->has_propagator = true;
 }
 
-/* Two such windings that conduct together would give the matrix huge columns, which cancel to rounding. */
-static bool has_a_perfect_coupling(const Mna *mna) {
-    static const double LEAST_LEAKAGE = 1e-6; /* 1 − K² */
-    const Equations *equations = &mna->equations;
-    const double *values = mna->configuration->values, *storage = values + equations->c_offset;
-    for (const struct Entry *entry = equations->c.entries; entry < equations->c.entries + equations->c.count;
-         entry++) {
-        const double mutual = values[entry->place], own = storage[equations->diagonal[entry->row]] *
-                                                          storage[equations->diagonal[entry->column]];
-        if (entry->row != entry->column && mna->network.kind[entry->row] == GYR_CURRENT &&
-            mna->network.kind[entry->column] == GYR_CURRENT && own > 0 &&
-            mutual * mutual > (1 - LEAST_LEAKAGE) * own)
-            return true;
-    }
-    return false;
-}
-
+/* Two perfectly coupled windings that conduct together would give the matrix huge columns, which cancel to
+ * rounding. */
 static const Dense *matrix_for(Propagator *propagator, double step) {
     const Mna *mna = propagator->integrator->mna;
     if (*propagator->in_a_row >= MOST_IN_A_ROW || row_count(mna) * column_count(mna) > MOST_ENTRIES ||
@@ -104,7 +89,7 @@ static const Dense *matrix_for(Propagator *propagator, double step) {
         return NULL;
     CachedFactors *cached = linear_factors(&propagator->integrator->solver->linear, step_alpha(step));
     if (cached && !cached->has_propagator && ++cached->steps == STEPS_BEFORE_BUILDING &&
-        !has_a_perfect_coupling(mna))
+        !mna_has_a_perfect_coupling(mna))
         build(propagator, step, cached);
     return cached && cached->has_propagator ? &cached->propagator : NULL;
 }

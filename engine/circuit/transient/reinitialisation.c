@@ -15,6 +15,9 @@ enum { MOST_TRIES = 24 };
 /* Of the time scale: a step that only rounding keeps from being zero, and one that counts as no time at the
  * start. */
 static const double SHORTEST_SHARE = 1e-14, INSTANT_SHARE = 1e-9;
+/* The second, where windings are perfectly coupled. Rounding leaves them a leakage, which would ring with a
+ * junction within femtoseconds. */
+static const double PAST_ROUNDING_SHARE = 1e-6;
 /* Of the time scale: a shorter step may lose its digits. It has kept enough if its voltages settle to the
  * second share of themselves. */
 static const double DOUBTFUL_SHARE = 1e-5, KEPT_DIGITS = 1e-5;
@@ -503,6 +506,7 @@ static bool jump_at_start(Reinitialiser *self, double step, bool has_pending, bo
         copy_vector(&mna->network, mna->x, stage.x);
         mna_take_charges(mna);
     }
+    *self->lead = step;
     return true;
 }
 
@@ -513,8 +517,10 @@ bool reinitialise_at_start(Reinitialiser *self) {
     enum { MOST_LENGTHENINGS = 7 };
     Mna *mna = self->mna;
     const bool has_pending = mna->state->has_pending;
+    mna_configuration(mna);
     const double first =
-        larger(shortest_step(mna), INSTANT_SHARE * setting_time_scale(mna->half->setting, 0));
+        larger(shortest_step(mna), (mna_has_a_perfect_coupling(mna) ? PAST_ROUNDING_SHARE : INSTANT_SHARE) *
+                                       setting_time_scale(mna->half->setting, 0));
     double step = first, fallback = 0, volts = INFINITY;
     copy_vector(&mna->network, self->x[1], mna->x);
     copy_vector(&mna->network, self->x[2], mna->pending);

@@ -186,7 +186,7 @@ void stability_follow(Stability *stability, double step, double room) {
     const double scale = setting_time_scale(mna->half->setting, 0),
                  most_steps = larger(LEAST_CREEPING_STEPS, CREEPING_WORK / mna->network.size),
                  span = most_steps * scale / CREEPING;
-    if ((state->creeping_time += step) > span || room < span ||
+    if ((state->creeping_time += step) > span || room < smaller(span, most_steps * step) ||
         mna->state->discontinuity.jump == JUMP_OF_MODES)
         stability_note_headway(stability);
     if (++state->creeping_steps < most_steps)

@@ -190,12 +190,21 @@ static bool meets_the_noise(const Stepping *stepping, const Trial *trial) {
            trial->attempt.length < DAMPING_SHARE * stepping->state->usual_step && trial->is_noisy;
 }
 
+/* The steps that crossed a stall leave an error of their own in the start, which only a step damps. In a
+ * source's current it is that of their mean rate, so longer ones would leave more. */
+static bool has_the_error_of_a_stall(const Stepping *stepping, const Trial *trial) {
+    const StepState *state = stepping->state;
+    if (zeno_stalls_are_longest(&state->zeno) && meets_the_noise(stepping, trial))
+        return true;
+    return state->zeno.stalls && state->last_step == 0 && isfinite(trial->attempt.error) &&
+           stepping->tolerances.currents.is_of_a_source[trial->worst] &&
+           trial->attempt.length < 2 * state->stall_step;
+}
+
 void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
     weigh_error(stepping, trial, error);
     trial->is_weighed = true;
-    /* The long steps that crossed a stall leave an error of their own in the start, which only a step damps.
-     */
-    if (zeno_stalls_are_longest(&stepping->state->zeno) && meets_the_noise(stepping, trial))
+    if (has_the_error_of_a_stall(stepping, trial))
         trial->attempt.error = smaller(trial->attempt.error, 1);
     trial->signs = solver_signs(stepping->integrator.solver);
     if (trial->attempt.error < SIGN_OF_A_KINK && leaps_over_a_fold(stepping, trial))
