@@ -379,3 +379,16 @@ TEST(a_forward_converter_with_perfect_coupling_starts_with_uic) {
     assert_relative(measured(result, "choke"), 57.349e-3, 2e-3);
     assert_relative(measured(result, "drain"), 46.046, 1e-3);
 }
+
+/* A step that ends just before a snap has an all but singular matrix, and its correction must not leave a
+ * false extreme. */
+TEST(a_multivibrators_supply_current_has_no_false_extreme) {
+    static const char deck[] =
+        "V1 s 0 9\nR1 s a 1k\nR2 s o 1k\nR3 s b 22k\nR4 s c %d\nC1 a c 621n\nC2 o b 745.2n\nQ1 a b 0 n\nQ2 o "
+        "c 0 n\n.ic v(b)=0 v(a)=5\n"
+        ".model n npn(is=14f bf=200 vaf=74 ikf=.28 rb=10 rc=1 re=.2 cjc=7p cje=22p tf=.4n tr=47n)\n.tran "
+        "248u 124.2m uic\n.meas tran swing pp i(v1) from=62.1m\n%s";
+    for (int ohms = 23000; ohms < 28000; ohms += 200)
+        assert_relative(measured(run_deck(deck, ohms, ""), "swing"),
+                        measured(run_deck(deck, ohms, ".options reltol=3e-5\n"), "swing"), 4e-3);
+}

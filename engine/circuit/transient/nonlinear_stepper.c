@@ -123,6 +123,22 @@ static bool hides_a_peak(const NonlinearStepper *self, const Attempt *attempt, d
     return true;
 }
 
+/* Corrects the attempt. Just before a fold each pass through the step's matrix magnifies the error, so that
+ * the correction can far exceed its estimate. It then counts as the attempt's error. */
+static bool is_corrected_within_bounds(const NonlinearStepper *self, Trial *trial) {
+    Stepping *stepping = self->stepper.stepping;
+    const Integrator *integrator = &stepping->integrator;
+    gyr_unknown worst = trial->worst;
+    step_correct(stepping, trial);
+    const double excess = tolerances_weigh(&stepping->tolerances, trial->attempt.length,
+                                           integrator->removed.x, self->error, integrator->x.end, &worst);
+    if (excess <= 1)
+        return true;
+    trial->attempt.error += excess;
+    trial->worst = worst;
+    return false;
+}
+
 static void remember(const NonlinearStepper *self, WarmStart *warm_start, const Attempt *attempt,
                      double limit) {
     const Stepping *stepping = self->stepper.stepping;
@@ -147,9 +163,11 @@ static bool step(Stepper *stepper, const double breakpoint) {
             continue;
         if (is_solved)
             estimate(self, &trial);
-        if (step_may_be_accepted(attempt, last_error)) {
-            if (hides_a_peak(self, attempt, &limit, &beyond_peak) || step_overreaches(stepping, &trial))
-                continue;
+        const bool may_be_accepted = step_may_be_accepted(attempt, last_error);
+        if (may_be_accepted &&
+            (hides_a_peak(self, attempt, &limit, &beyond_peak) || step_overreaches(stepping, &trial)))
+            continue;
+        if (may_be_accepted && is_corrected_within_bounds(self, &trial)) {
             step_accept(stepping, &trial);
             remember(self, warm_start, attempt, breakpoint);
             bool ok = step_commit(stepping, &trial);

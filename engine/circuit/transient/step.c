@@ -244,6 +244,10 @@ void step_accept(Stepping *stepping, Trial *trial) {
         (trial->attempt.error > CREEPING_ERROR || !is_short(stepping, &trial->attempt)))
         stepping->state->failures = 0;
     control->step = larger(control->step, stepping->stability.state->shortest_step);
+    step_correct(stepping, trial);
+}
+
+void step_correct(Stepping *stepping, Trial *trial) {
     if (trial->is_corrected)
         return;
     integrator_correct(&stepping->integrator);

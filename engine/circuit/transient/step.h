@@ -108,6 +108,9 @@ static inline bool step_may_be_accepted(const Attempt *attempt, double last_erro
  * If so, the step is shortened. */
 bool step_overreaches(const Stepping *stepping, const Trial *trial);
 
+/* Removes the estimated error from an attempt, unless that has been done. */
+void step_correct(Stepping *stepping, Trial *trial);
+
 /* Sets the next length from an attempt whose error is small enough, and removes that error. */
 void step_accept(Stepping *stepping, Trial *trial);
 
