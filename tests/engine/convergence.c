@@ -320,16 +320,21 @@ TEST(rounding_between_two_chokes_is_not_taken_for_a_fold) {
 /* A node between two series transistors loses all of its Meyer capacitance as it is cut off, and a wild pass
  * from there can reach the latch's other state. The output is high from each reset to the next set. */
 TEST(newtons_method_does_not_flip_a_latch) {
-    const Result *result = run_deck(
-        "V1 p 0 3.3\nVs s 0 pulse(5 0 0.2845m 14.9647u 14.9647u 0.569m 2.845m)\nVr r 0 pulse(5 0 1.707m "
-        "14.9647u 14.9647u 0.569m 2.845m)\n"
-        "X1 s b a p nand\nX2 r a b p nand\nM1 o a 0 0 n w=4u l=1u\nM2 o a p p q w=10u l=1u\nCl o 0 5.69n\n"
-        ".subckt nand a b o p\nM1 o a x 0 n w=8u l=1u\nM2 x b 0 0 n w=8u l=1u\nM3 o a p p q w=10u l=1u\nM4 o "
-        "b p p q w=10u l=1u\n.ends\n"
-        ".model n nmos(level=3 tox=30n theta=.05 vto=.8 kp=100u)\n.model q pmos(level=3 tox=30n theta=.05 "
-        "vto=-.8 kp=40u)\n"
-        ".tran 5.69u 5.69m\n.meas tran out avg v(o) from=1.4225m\n");
-    assert_relative(measured(result, "out"), 0.6 * 3.3, 0.02);
+    static const char *const runs[] = {"t=5.69m edge=14.9647u",
+                                       "t=70.1u edge=61.5478n\n.options reltol=3e-5"};
+    for (size_t k = 0; k < G_N_ELEMENTS(runs); k++) {
+        const Result *result = run_deck(".param %s\nV1 p 0 3.3\nVs s 0 pulse(5 0 {t/20} {edge} {edge} {t/10} "
+                                        "{t/2})\nVr r 0 pulse(5 0 {0.3*t} {edge} {edge} {t/10} {t/2})\n"
+                                        "X1 s b a p nand\nX2 r a b p nand\nM1 o a 0 0 n w=4u l=1u\nM2 o a p "
+                                        "p q w=10u l=1u\nCl o 0 {t*1u}\n"
+                                        ".subckt nand a b o p\nM1 o a x 0 n w=8u l=1u\nM2 x b 0 0 n w=8u "
+                                        "l=1u\nM3 o a p p q w=10u l=1u\nM4 o b p p q w=10u l=1u\n.ends\n"
+                                        ".model n nmos(level=3 tox=30n theta=.05 vto=.8 kp=100u)\n.model q "
+                                        "pmos(level=3 tox=30n theta=.05 vto=-.8 kp=40u)\n"
+                                        ".tran {t/1000} {t}\n.meas tran out avg v(o) from={t/4}\n",
+                                        runs[k]);
+        assert_relative(measured(result, "out"), 0.6 * 3.3, 0.02);
+    }
 }
 
 /* The capacitor swings between the two thresholds, and a period is 2·R·C·ln((1 + β)/(1 − β)), with β the

@@ -385,7 +385,8 @@ static bool iterate(Newton *newton, const Stage *stage) {
     const bool is_controlled = stage->accuracy != NULL;
     double last_update = INFINITY;
     bool has_stalled = false, is_converging = false;
-    newton->has_wandered = newton->was_limited = false;
+    uint64_t first_signs = 0;
+    newton->has_wandered = newton->was_limited = newton->has_crossed = false;
     begin(newton, stage);
     for (int pass = 0; pass < stage->most_passes || is_converging; pass++) {
         newton->mna->half->stats->newton_passes++;
@@ -409,6 +410,11 @@ static bool iterate(Newton *newton, const Stage *stage) {
         const bool keeps_factors = !has_stalled && may_keep_factors(newton, stage, pass, &found);
         if (!keeps_factors && !factor_jacobian(newton, stage, pass))
             return false;
+        if (stage->must_settle) {
+            const uint64_t signs = lu_signs(&newton->factored->factors);
+            first_signs = pass ? first_signs : signs;
+            newton->has_crossed |= signs != first_signs;
+        }
         const double update = apply_update(newton, stage);
         has_stalled = keeps_factors && update > LARGEST_DRIFT * last_update + TINY_UPDATE;
         is_converging = is_controlled && update < STEADY_GAIN * last_update;

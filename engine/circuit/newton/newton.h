@@ -44,6 +44,9 @@ typedef struct {
      * due to rounding. */
     bool has_wandered;
     bool was_limited; /* by some part, in some pass of the last stage */
+    /* In a stage that must settle: the determinant changed its sign between two passes, so they may have gone
+     * over to another branch. */
+    bool has_crossed;
     unsigned factor_count;
 
     struct NewtonFlow *flow; /* by flow */

@@ -143,13 +143,23 @@ static bool pass_fold(const Reinitialiser *self, const Stage *stage) {
            continuation_pass_fold(solver, *stage, self->scratch[0]);
 }
 
+/* Just past a stall a wild pass may have flipped a latch, which the pseudo-transient would not. */
+static bool solve_along_its_branch(const Reinitialiser *self, const Stage *stage,
+                                   bool (*solve)(Solver *, const Stage *)) {
+    Solver *solver = self->integrator->solver;
+    if (!solve(solver, stage))
+        return pass_fold(self, stage);
+    if (!self->zeno->stalls || !solver->newton.was_limited || !solver->newton.has_crossed)
+        return true;
+    return continuation_pass_fold(solver, *stage, self->scratch[0]);
+}
+
 /* Returns how many damping steps it took, or zero if one failed. */
 static int damp(Reinitialiser *self, double step, bool *at_rest) {
     const Mna *mna = self->mna;
-    Solver *solver = self->integrator->solver;
     Stage stage = first_stage(self, step);
     stage.bypass_voltage = self->tolerances->accuracy.bypass_voltage;
-    if (!solver_iterate_events(solver, &stage) && !pass_fold(self, &stage))
+    if (!solve_along_its_branch(self, &stage, solver_iterate_events))
         return 0;
     for (int count = 1;; count++) {
         const double *from = self->x[count - 1];
@@ -172,7 +182,7 @@ static int damp(Reinitialiser *self, double step, bool *at_rest) {
                         .settled_share = stage.settled_share,
                         .most_passes = MOST_PASSES,
                         .bypass_voltage = stage.bypass_voltage};
-        if (!solver_solve_past_knees(solver, &stage) && !pass_fold(self, &stage))
+        if (!solve_along_its_branch(self, &stage, solver_solve_past_knees))
             return 0;
     }
 }
