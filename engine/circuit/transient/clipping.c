@@ -8,6 +8,7 @@ struct Clipping {
     double *matrix; /* by entry of the pattern */
     Lu *lu;         /* its own, since this matrix wants other pivots than the steps' do */
     LuFactors factors;
+    bool is_factored; /* for the ringing in hand */
     double *rhs, *response;
 };
 
@@ -64,10 +65,13 @@ static bool factor(Clipping *self, const Clipped *clipped) {
     return lu_factor(self->lu, self->matrix, &self->factors);
 }
 
-static bool moves_a_watched_voltage(const Clipping *self, const Tolerances *tolerances,
-                                    const Clipped *clipped, Pair diode) {
+static bool moves_a_watched_voltage(Clipping *self, const Tolerances *tolerances, const Clipped *clipped,
+                                    Pair diode) {
     const Network *network = &self->mna->network;
     const Options *options = self->mna->half->options;
+    self->is_factored = self->is_factored || factor(self, clipped);
+    if (!self->is_factored)
+        return true;
     clear_vector(network, self->rhs);
     self->rhs[diode.plus] -= clipped->charge / clipped->duration;
     self->rhs[diode.minus] += clipped->charge / clipped->duration;
@@ -83,8 +87,7 @@ static bool moves_a_watched_voltage(const Clipping *self, const Tolerances *tole
 bool clipping_matters(Clipping *self, const Tolerances *tolerances, const Clipped *clipped) {
     Mna *mna = self->mna;
     const Configuration *configuration = mna_configuration(mna);
-    if (!factor(self, clipped))
-        return true;
+    self->is_factored = false;
     for (int k = 0; k < mna->flows.count; k++)
         if (may_clip(mna, clipped, &mna->flows.flow[k]) &&
             moves_a_watched_voltage(self, tolerances, clipped, mna->flows.flow[k].rows))

@@ -46,7 +46,6 @@ Reinitialiser reinitialiser_new(Integrator *integrator, const Tolerances *tolera
     Reinitialiser self = {mna,
                           integrator,
                           tolerances,
-                          rounding,
                           commit,
                           zeno,
                           STATE_NEW(mna->half->state, double, 1),
@@ -58,6 +57,7 @@ Reinitialiser reinitialiser_new(Integrator *integrator, const Tolerances *tolera
         *vectors[k] = network_new_vector(&mna->network, arena);
     for (size_t k = 0; k < G_N_ELEMENTS(self.x); k++)
         self.x[k] = network_new_vector(&mna->network, arena);
+    self.folds = (Folds){integrator, rounding, zeno, self.scratch[0]};
     return self;
 }
 
@@ -122,44 +122,12 @@ static bool has_come_to_rest(const Reinitialiser *self, const double *before, co
     return true;
 }
 
-/* Between two chokes the last digit of a current is microvolts in a short step. */
-static bool has_failed_by_rounding(const Reinitialiser *self, const Stage *stage) {
-    const Solver *solver = self->integrator->solver;
-    const Network *network = &self->mna->network;
-    if (!solver_factors(solver))
-        return false;
-    rounding_estimate(self->rounding, solver, stage->alpha, stage->x, self->integrator->rate);
-    for (int k = 1; k < network->size; k++)
-        if (network->kind[k] == GYR_VOLTAGE &&
-            !(fabs(solver->newton.update[k]) <= self->rounding->noise[k] + self->mna->half->options->vntol))
-            return false;
-    return true;
-}
-
-/* For a stage that has failed. */
-static bool pass_fold(const Reinitialiser *self, const Stage *stage) {
-    Solver *solver = self->integrator->solver;
-    return self->mna->flows.count && solver->newton.has_wandered && !has_failed_by_rounding(self, stage) &&
-           continuation_pass_fold(solver, *stage, self->scratch[0]);
-}
-
-/* Just past a stall a wild pass may have flipped a latch, which the pseudo-transient would not. */
-static bool solve_along_its_branch(const Reinitialiser *self, const Stage *stage,
-                                   bool (*solve)(Solver *, const Stage *)) {
-    Solver *solver = self->integrator->solver;
-    if (!solve(solver, stage))
-        return pass_fold(self, stage);
-    if (!self->zeno->stalls || !solver->newton.was_limited || !solver->newton.has_crossed)
-        return true;
-    return continuation_pass_fold(solver, *stage, self->scratch[0]);
-}
-
 /* Returns how many damping steps it took, or zero if one failed. */
 static int damp(Reinitialiser *self, double step, bool *at_rest) {
     const Mna *mna = self->mna;
     Stage stage = first_stage(self, step);
     stage.bypass_voltage = self->tolerances->accuracy.bypass_voltage;
-    if (!solve_along_its_branch(self, &stage, solver_iterate_events))
+    if (!folds_solve(&self->folds, &stage, solver_iterate_events))
         return 0;
     for (int count = 1;; count++) {
         const double *from = self->x[count - 1];
@@ -182,7 +150,7 @@ static int damp(Reinitialiser *self, double step, bool *at_rest) {
                         .settled_share = stage.settled_share,
                         .most_passes = MOST_PASSES,
                         .bypass_voltage = stage.bypass_voltage};
-        if (!solve_along_its_branch(self, &stage, solver_solve_past_knees))
+        if (!folds_solve(&self->folds, &stage, solver_solve_past_knees))
             return 0;
     }
 }
@@ -509,8 +477,8 @@ static bool jump_at_start(Reinitialiser *self, double step, bool has_pending, bo
         Stage stage = first_stage(self, step);
         hooks_pre_step(self->commit->hooks, step, is_retry || count > 0);
         stage.elapsed = 0;
-        if (!solver_iterate_events(self->integrator->solver, &stage) &&
-            !(may_fold && pass_fold(self, &stage)))
+        if (!(may_fold ? folds_solve(&self->folds, &stage, solver_iterate_events)
+                       : solver_iterate_events(self->integrator->solver, &stage)))
             return false;
         mna_clear_pending(mna);
         copy_vector(&mna->network, mna->x, stage.x);

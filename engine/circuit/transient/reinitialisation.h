@@ -5,11 +5,9 @@
  * time. (Two such steps give consistent conditions even across an impulse: Opal and Vlach 1990.) */
 #pragma once
 
-#include "circuit/newton/rounding.h"
 #include "circuit/transient/commit.h"
-#include "circuit/transient/integrator.h"
+#include "circuit/transient/folds.h"
 #include "circuit/transient/tolerances.h"
-#include "integrate/zeno.h"
 
 /* Each leaves less than half of a transient that is faster than itself. */
 enum { MOST_DAMPING_STEPS = 4 };
@@ -42,13 +40,13 @@ typedef struct {
     Mna *mna;
     Integrator *integrator;
     const Tolerances *tolerances;
-    const Rounding *rounding;
     Commit *commit;
     Zeno *zeno;
     /* State: how far the solution is ahead of the time, after a step that counted as none. A guard may then
      * be found to cross that much early, so the step after the crossing must be as long, or it would undo it.
      */
     double *lead;
+    Folds folds;
     unsigned layout;
     double *x[MOST_DAMPING_STEPS], *mean, *scratch[3];
     double *first_rate, *rate, *carry;

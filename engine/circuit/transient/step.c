@@ -1,5 +1,7 @@
 #include "circuit/transient/step.h"
 
+#include "circuit/transient/stall.h"
+
 /* Of the time scale: the first step, as in DASSL. The error control soon finds the right one. */
 static const double FIRST_SHARE = 1e-3;
 /* Of the step that met a feature: how soon the next may follow. The damping steps then only just cross a
@@ -19,17 +21,9 @@ static const double FARTHEST_ON_A_PARABOLA = 2;
 static const double LEAST_AT_A_FOLD = 1e3;
 /* Finding the rounding costs about half a step. */
 enum { STEPS_BETWEEN_DOUBTS = 64 };
-/* Of the step after a stall. Near a fold Newton's method finds what only looks like a solution, so a shorter
- * step is no sign that the fold is passed. Nor is it where a node slides along the edge of a capacitance, and
- * stalls again and again. */
-static const double RECOVERY = 256;
 /* In tolerances. After a step with less error the solution hardly moves, so a failure is no sign of an
  * oscillation. */
 static const double STANDING_STILL = 1e-4;
-/* In tolerances. Short steps with less error that fail this often are creeping along a fold, on what only
- * looks like a solution. To close in on one takes fewer. */
-static const double CREEPING_ERROR = 0.01;
-enum { MOST_FAILURES = 32 };
 /* The usual step fades by this much a step. */
 static const double FADING = 0.97;
 
@@ -73,13 +67,6 @@ double step_longest(const Stepping *stepping) {
     double longest = smaller(step_limit(stepping), inputs_outlook(&mna->inputs)->max_step);
     longest = smaller(longest, stability_longest_step(&stepping->stability));
     return smaller(longest, formulas_longest_step(&stepping->formulas));
-}
-
-/* Rounding swamps a shorter step, or a shorter damping step. */
-static double least_step(const Stepping *stepping) {
-    const StepState *state = stepping->state;
-    return larger(shortest_step(stepping->mna),
-                  smaller(state->noisy_step, DAMPING_SHARE * state->usual_step));
 }
 
 /* Along the parabola through three solutions, which lie at these times before the guess. With the first at
@@ -135,7 +122,7 @@ bool step_meets_a_feature(const Stepping *stepping, const Trial *trial, double *
                                        trial->attempt.length),
            length = at * trial->attempt.length;
     bool has_arrived = trial->attempt.is_retry && at > AT_THE_END * trial->share;
-    if (at >= trial->share || has_arrived || length < 4 * least_step(stepping))
+    if (at >= trial->share || has_arrived || length < 4 * stall_least_step(stepping))
         return false;
     *limit = stepping->state->feature =
         stepping->mna->state->time + larger(length, EARLIEST_CUT * trial->share * trial->attempt.length);
@@ -183,28 +170,10 @@ static bool leaps_over_a_fold(const Stepping *stepping, const Trial *trial) {
            step > stepping->stability.state->shortest_step;
 }
 
-/* Whether an attempt is so short that a shorter one would only drown its error in rounding, as at a
- * kink in a voltage whose derivative is measured. */
-static bool meets_the_noise(const Stepping *stepping, const Trial *trial) {
-    return isfinite(trial->attempt.error) &&
-           trial->attempt.length < DAMPING_SHARE * stepping->state->usual_step && trial->is_noisy;
-}
-
-/* The steps that crossed a stall leave an error of their own in the start, which only a step damps. In a
- * source's current it is that of their mean rate, so longer ones would leave more. */
-static bool has_the_error_of_a_stall(const Stepping *stepping, const Trial *trial) {
-    const StepState *state = stepping->state;
-    if (zeno_stalls_are_longest(&state->zeno) && meets_the_noise(stepping, trial))
-        return true;
-    return state->zeno.stalls && state->last_step == 0 && isfinite(trial->attempt.error) &&
-           stepping->tolerances.currents.is_of_a_source[trial->worst] &&
-           trial->attempt.length < 2 * state->stall_step;
-}
-
 void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
     weigh_error(stepping, trial, error);
     trial->is_weighed = true;
-    if (has_the_error_of_a_stall(stepping, trial))
+    if (stall_explains_error(stepping, trial))
         trial->attempt.error = smaller(trial->attempt.error, 1);
     trial->signs = solver_signs(stepping->integrator.solver);
     if (trial->attempt.error < SIGN_OF_A_KINK && leaps_over_a_fold(stepping, trial))
@@ -229,20 +198,13 @@ bool step_overreaches(const Stepping *stepping, const Trial *trial) {
     return true;
 }
 
-static bool is_short(const Stepping *stepping, const Attempt *attempt) {
-    return attempt->length <
-           DAMPING_SHARE * setting_time_scale(stepping->mna->half->setting, stepping->mna->state->time);
-}
-
 void step_accept(Stepping *stepping, Trial *trial) {
     StepControl *control = &stepping->state->control;
     step_control_accept(control, &trial->attempt);
     stepping->state->signs = trial->signs;
     stepping->state->missed_step = 0;
     stepping->state->last_error = trial->attempt.error;
-    if (stepping->state->failures &&
-        (trial->attempt.error > CREEPING_ERROR || !is_short(stepping, &trial->attempt)))
-        stepping->state->failures = 0;
+    stall_note_step(stepping, &trial->attempt);
     control->step = larger(control->step, stepping->stability.state->shortest_step);
     step_correct(stepping, trial);
 }
@@ -326,7 +288,6 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
             "the solution grows without bound; look for a negative value or for positive feedback");
     if (!is_crossed)
         *stepping->reinitialiser.lead = 0;
-    state->zeno.stalls = step > RECOVERY * state->stall_step ? 0 : state->zeno.stalls;
     state->steps_in_a_row = state->last_step > 0 ? state->steps_in_a_row + 1 : 0;
     state->last_step = step;
     state->last_modes = mna->state->modes;
@@ -360,29 +321,6 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
     return report_ok(mna->half->report);
 }
 
-/* A jump that no guard announces shrinks the step without end. Backward Euler crosses it, in steps that
- * double from those that pass over a pole. In so short a step, the little by which the charges differ from
- * the solution's would show as a spike of current. */
-static void cross_a_stall(Stepping *stepping, const Trial *trial, bool is_noisy, bool is_creeping) {
-    Mna *mna = stepping->mna;
-    StepState *state = stepping->state;
-    double step = zeno_stall(&state->zeno, shortest_step(mna));
-    while (step < stepping->stability.state->shortest_step && !zeno_stalls_are_longest(&state->zeno))
-        step = zeno_stall(&state->zeno, shortest_step(mna));
-    state->failures = 0;
-    mna->state->charges_moved = true;
-    mna_announce(mna, JUMP_OF_RATES, 0);
-    if (is_noisy && mna->network.kind[trial->worst] == GYR_VOLTAGE)
-        state->noisy_step = larger(state->noisy_step, trial->attempt.length);
-    if (step == 0)
-        solver_complain(stepping->integrator.solver,
-                        "the step has shrunk to nothing; add a little capacitance or series resistance near "
-                        "this part, or raise reltol");
-    else
-        state->control.step = state->stall_step =
-            larger(step, is_noisy || is_creeping ? trial->attempt.length : 4 * least_step(stepping));
-}
-
 bool step_reject(Stepping *stepping, const Trial *trial) {
     Mna *mna = stepping->mna;
     StepState *state = stepping->state;
@@ -405,13 +343,7 @@ bool step_reject(Stepping *stepping, const Trial *trial) {
         mna_announce(mna, JUMP_OF_RATES, 0);
         return false;
     }
-    state->failures += isinf(trial->attempt.error) && is_short(stepping, &trial->attempt);
-    const bool is_noisy = meets_the_noise(stepping, trial), is_creeping = state->failures > MOST_FAILURES;
-    if (!report_ok(mna->half->report) ||
-        (state->control.step >= least_step(stepping) && !is_noisy && !is_creeping && !is_too_short))
-        return report_ok(mna->half->report);
-    cross_a_stall(stepping, trial, is_noisy, is_creeping);
-    return false;
+    return report_ok(mna->half->report) && !stall_is_met(stepping, trial);
 }
 
 bool step_damp_ringing(Stepping *stepping, double limit) {
@@ -463,7 +395,7 @@ bool step_reinitialise(Stepping *stepping, double limit, bool may_adapt) {
     if (stepping->mna->logic)
         to_event = smaller(to_event, logic_next_event(stepping->mna->logic) - stepping->mna->state->time);
     const double shortest = larger(stepping->stability.state->shortest_step,
-                                   state->zeno.stalls ? state->stall_step : least_step(stepping));
+                                   state->zeno.stalls ? state->stall_step : stall_least_step(stepping));
     if (!reinitialise(&stepping->reinitialiser, memory,
                       (DampingRequest){step_usual(stepping), shortest, limit, may_adapt, to_event,
                                        state->crossing_is_foreseen, state->signs}))
