@@ -14,6 +14,10 @@ static const double LEAST_VDSAT = 0.025;
  * rounding would act as a capacitance of either sign. Much more would ring with a choke, slowly enough for
  * the steps to follow. */
 static const double LEAST_SHARE = 1e-13;
+/* The same for a transistor on a chip, whose oxide has less than the second, in F. The node between two in
+ * series may have no other capacitance, and without any no step can follow it along the edge of saturation.
+ */
+static const double LEAST_SHARE_ON_A_CHIP = 1e-4, MOST_ON_A_CHIP = 1e-12;
 
 /* V: the change of a share over a piece of the path, times that of its voltage. The charge is off by far less
  * than this times the oxide's capacitance. */
@@ -48,13 +52,18 @@ typedef struct {
     Dual saturation; /* as in a GatePath */
 } Point;
 
+static double oxide_capacitance(const Process *process) {
+    return process->oxide * process->length * process->width;
+}
+
 static void find_shares(const gyr_part *part, const Bias *bias, const Channel *channel, Point *point) {
     const bool forward = point->voltage[TO_SOURCE].value >= point->voltage[TO_DRAIN].value;
-    meyer_shares(((const Mosfet *)part->work)->process.phi, bias, channel,
-                 &point->share[forward ? TO_SOURCE : TO_DRAIN], &point->share[forward ? TO_DRAIN : TO_SOURCE],
-                 &point->share[TO_BULK]);
+    const Process *process = &((const Mosfet *)part->work)->process;
+    const double least = oxide_capacitance(process) < MOST_ON_A_CHIP ? LEAST_SHARE_ON_A_CHIP : LEAST_SHARE;
+    meyer_shares(process->phi, bias, channel, &point->share[forward ? TO_SOURCE : TO_DRAIN],
+                 &point->share[forward ? TO_DRAIN : TO_SOURCE], &point->share[TO_BULK]);
     for (int k = 0; k < GATE_FLOWS; k++)
-        point->share[k].value += LEAST_SHARE;
+        point->share[k].value += least;
     point->saturation = minus(bias->vds, greater(channel->vdsat, constant(LEAST_VDSAT)));
 }
 
@@ -118,8 +127,7 @@ static Gains gains_along(const gyr_part *part, const Point *first, const Point *
 }
 
 GateCharges gate_charges(const gyr_part *part, const double *v, const Bias *bias, const Channel *channel) {
-    const Process *process = &((const Mosfet *)part->work)->process;
-    const double oxide = process->oxide * process->length * process->width;
+    const double oxide = oxide_capacitance(&((const Mosfet *)part->work)->process);
     Point first, last = {{[TO_SOURCE] = variable(v[VGS], VGS),
                           [TO_DRAIN] = {v[VGS] - v[VDS], {1, -1, 0}},
                           [TO_BULK] = {v[VGS] - v[VBS], {1, 0, -1}}}};

@@ -397,3 +397,18 @@ TEST(a_multivibrators_supply_current_has_no_false_extreme) {
         assert_relative(measured(run_deck(deck, ohms, ""), "swing"),
                         measured(run_deck(deck, ohms, ".options reltol=3e-5\n"), "swing"), 4e-3);
 }
+
+/* The node between a NAND gate's lower transistors has nothing but Meyer's capacitances, which vanish in
+ * saturation. */
+TEST(gates_with_only_their_oxides_capacitance_do_not_depend_on_the_tolerance) {
+    static const char deck[] = "Vd p 0 3.3\n.model n nmos(vto=0.7 kp=100u lambda=0.03 gamma=0.4 "
+                               "tox=15n)\n.model q pmos(vto=-0.8 kp=40u lambda=0.04 tox=15n)\n"
+                               ".subckt nand a b y p\nM1 y a p p q w=4u l=1u\nM2 y b p p q w=4u l=1u\nM3 y a "
+                               "m 0 n w=4u l=1u\nM4 m b 0 0 n w=4u l=1u\nC1 y 0 8.11f\n.ends\n"
+                               "Va a 0 pulse(0 3.3 5n 2.69n 2.69n 15n 40n)\nVb b 0 pulse(0 3.3 14n 2.69n "
+                               "2.69n 40n 80n)\nX1 a b c p nand\nX2 c c d p nand\nX3 d a o p nand\n"
+                               ".tran 32p 160n\n.meas tran supply rms i(vd)\n.meas tran top max v(o)\n%s";
+    const Result *usual = run_deck(deck, ""), *tight = run_deck(deck, ".options reltol=5e-5\n");
+    assert_relative(measured(usual, "supply"), measured(tight, "supply"), 3e-3);
+    assert_relative(measured(usual, "top"), measured(tight, "top"), 1e-3);
+}
