@@ -412,3 +412,11 @@ TEST(gates_with_only_their_oxides_capacitance_do_not_depend_on_the_tolerance) {
     assert_relative(measured(usual, "supply"), measured(tight, "supply"), 3e-3);
     assert_relative(measured(usual, "top"), measured(tight, "top"), 1e-3);
 }
+
+/* Only gmin holds the drain once the channel is off, so its voltage never settles below its rounding. */
+TEST(an_unclamped_choke_is_cut_off_behind_a_drain_resistance) {
+    const Result *result = run_deck("V1 p 0 26.1\nR1 p a 104\nL1 a d 8.84m\nVg g 0 pulse(0 10 23.1u 346.5n "
+                                    "346.5n 114.409u 231u)\nM1 d g 0 0 n\n.model n nmos(vto=2 kp=1 "
+                                    "lambda=0.01 rd=0.05)\n.tran 5.775u 1.155m\n.meas tran top max i(l1)\n");
+    assert_relative(measured(result, "top"), 26.1 / 104.2 * -expm1(-114.9e-6 * 104.2 / 8.84e-3), 3e-3);
+}

@@ -17,19 +17,27 @@ static bool has_failed_by_rounding(const Folds *self, const Stage *stage) {
     return true;
 }
 
-/* For a stage that has failed. */
-static bool pass_fold(const Folds *self, const Stage *stage) {
-    Solver *solver = self->integrator->solver;
-    return self->integrator->mna->flows.count && solver->newton.has_wandered &&
-           !has_failed_by_rounding(self, stage) && continuation_pass_fold(solver, *stage, self->scratch);
+/* A node that only leaks hold is noisy at any length of step. A very short one is left to fail, since a
+ * longer one may do better. */
+static bool accept_rounding(const Folds *self, Stage stage, bool (*solve)(Solver *, const Stage *)) {
+    if (!stage.must_settle || may_lose_its_digits(self->integrator->mna, 1 / stage.alpha))
+        return false;
+    stage.must_settle = false;
+    flows_start_from(&self->integrator->mna->flows, stage.x);
+    return solve(self->integrator->solver, &stage);
 }
 
-/* Just past a stall a wild pass may have flipped a latch, which the pseudo-transient would not. */
 bool folds_solve(const Folds *self, const Stage *stage, bool (*solve)(Solver *, const Stage *)) {
     Solver *solver = self->integrator->solver;
-    if (!solve(solver, stage))
-        return pass_fold(self, stage);
-    if (!self->zeno->stalls || !solver->newton.was_limited || !solver->newton.has_crossed)
-        return true;
-    return continuation_pass_fold(solver, *stage, self->scratch);
+    const Newton *newton = &solver->newton;
+    if (solve(solver, stage)) {
+        /* Just past a stall a wild pass may have flipped a latch, which the pseudo-transient would not. */
+        const bool may_have_flipped = self->zeno->stalls && newton->was_limited && newton->has_crossed;
+        return !may_have_flipped || continuation_pass_fold(solver, *stage, self->scratch);
+    }
+    if (!solver->mna->flows.count)
+        return false;
+    if (has_failed_by_rounding(self, stage))
+        return accept_rounding(self, *stage, solve);
+    return newton->has_wandered && continuation_pass_fold(solver, *stage, self->scratch);
 }

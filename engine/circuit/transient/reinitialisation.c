@@ -18,9 +18,8 @@ static const double SHORTEST_SHARE = 1e-14, INSTANT_SHARE = 1e-9;
 /* The second, where windings are perfectly coupled. Rounding leaves them a leakage, which would ring with a
  * junction within femtoseconds. */
 static const double PAST_ROUNDING_SHARE = 1e-6;
-/* Of the time scale: a shorter step may lose its digits. It has kept enough if its voltages settle to the
- * second share of themselves. */
-static const double DOUBTFUL_SHARE = 1e-5, KEPT_DIGITS = 1e-5;
+/* A very short step has kept enough digits if its voltages settle to this share of themselves. */
+static const double KEPT_DIGITS = 1e-5;
 /* A damping step grows up to this share, to swallow a fast transient that moves next to no charge or flux. */
 static const double LARGEST_SHARE = 1.0 / 128;
 /* Of the time to an event that is foreseen: the longest damping step, so that two events never cancel. */
@@ -76,11 +75,9 @@ static double damping_step(const Reinitialiser *self, double share, const Dampin
     return smaller(power_of_two_below(step), gap / MOST_DAMPING_STEPS);
 }
 
-/* A small residual of the flows proves nothing just past a fold. Nor does it in a very short step, where a
- * junction's capacitance can round away the leak that ties it to ground. */
+/* A small residual of the flows proves nothing just past a fold, nor in a very short step. */
 static bool must_settle(const Reinitialiser *self, double step) {
-    return self->zeno->stalls > 0 ||
-           step < DOUBTFUL_SHARE * setting_time_scale(self->mna->half->setting, self->mna->state->time);
+    return self->zeno->stalls > 0 || may_lose_its_digits(self->mna, step);
 }
 
 /* A backward-Euler step from the state to x[0], which puts in the pending charge. */
