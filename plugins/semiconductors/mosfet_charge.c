@@ -15,9 +15,9 @@ static const double LEAST_VDSAT = 0.025;
  * the steps to follow. */
 static const double LEAST_SHARE = 1e-13;
 /* The same for a transistor on a chip, whose oxide has less than the second, in F. The node between two in
- * series may have no other capacitance, and without any no step can follow it along the edge of saturation.
- */
-static const double LEAST_SHARE_ON_A_CHIP = 1e-4, MOST_ON_A_CHIP = 1e-12;
+ * series may have no other capacitance, and without any no step can follow it along the edge of saturation. A
+ * stage's gain multiplies it, so it stays small. */
+static const double LEAST_SHARE_ON_A_CHIP = 1e-6, MOST_ON_A_CHIP = 1e-12;
 
 /* V: the change of a share over a piece of the path, times that of its voltage. The charge is off by far less
  * than this times the oxide's capacitance. */
