@@ -1,10 +1,6 @@
 /* A parasitic ringing is damped only where nothing would show it, and otherwise keeps its energy. */
 #include "support.h"
 
-static uint64_t steps_of(const Result *result) {
-    return gyr_sim_stats(result->sim)->circuit_steps;
-}
-
 /* The junction never conducts, so nothing takes or gives energy in some 1500 cycles. */
 TEST(a_ringing_with_a_junctions_capacitance_keeps_its_energy) {
     const Result *result =
@@ -32,7 +28,8 @@ TEST(the_ringing_of_a_rectifier_costs_few_steps) {
                      *followed = run_deck("%s%s.options dampringing=0\n", bridges[k], measures);
         for (size_t nth = 0; nth < G_N_ELEMENTS(names); nth++)
             assert_relative(measured(usual, names[nth]), measured(followed, names[nth]), 2e-3);
-        ck_assert_uint_lt(20 * steps_of(usual), steps_of(followed));
+        ck_assert_uint_lt(20 * gyr_sim_stats(usual->sim)->circuit_steps,
+                          gyr_sim_stats(followed->sim)->circuit_steps);
     }
 }
 

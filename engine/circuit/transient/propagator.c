@@ -80,14 +80,14 @@ static void build(Propagator *propagator, double step, CachedFactors *cached) {
     cached->has_propagator = true;
 }
 
-/* Two perfectly coupled windings that conduct together would give the matrix huge columns, which cancel to
- * rounding. */
 static const Dense *matrix_for(Propagator *propagator, double step) {
     const Mna *mna = propagator->integrator->mna;
     if (*propagator->in_a_row >= MOST_IN_A_ROW || row_count(mna) * column_count(mna) > MOST_ENTRIES ||
         !options_allow(mna->half->options, SHORTCUT_PROPAGATORS))
         return NULL;
     CachedFactors *cached = linear_factors(&propagator->integrator->solver->linear, step_alpha(step));
+    /* Two perfectly coupled windings that conduct together would give the matrix huge columns, which cancel
+     * to rounding. */
     if (cached && !cached->has_propagator && ++cached->steps == STEPS_BEFORE_BUILDING &&
         !mna_has_a_perfect_coupling(mna))
         build(propagator, step, cached);

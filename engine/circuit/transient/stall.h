@@ -10,7 +10,7 @@ double stall_least_step(const Stepping *stepping);
 /* Whether the error of an attempt was left by the damping steps before it. */
 bool stall_explains_error(const Stepping *stepping, const Trial *trial);
 
-/* Takes in an accepted attempt. */
+/* Takes in an attempt that is being committed. */
 void stall_note_step(Stepping *stepping, const Attempt *attempt);
 
 /* Takes in a rejected one, once the step has been cut. Returns whether that is a stall, which is then

@@ -204,7 +204,6 @@ void step_accept(Stepping *stepping, Trial *trial) {
     stepping->state->signs = trial->signs;
     stepping->state->missed_step = 0;
     stepping->state->last_error = trial->attempt.error;
-    stall_note_step(stepping, &trial->attempt);
     control->step = larger(control->step, stepping->stability.state->shortest_step);
     step_correct(stepping, trial);
 }
@@ -288,6 +287,7 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
             "the solution grows without bound; look for a negative value or for positive feedback");
     if (!is_crossed)
         *stepping->reinitialiser.lead = 0;
+    stall_note_step(stepping, &trial->attempt);
     state->steps_in_a_row = state->last_step > 0 ? state->steps_in_a_row + 1 : 0;
     state->last_step = step;
     state->last_modes = mna->state->modes;
