@@ -4,11 +4,15 @@
 
 #include "circuit/transient/step.h"
 
-/* Rounding swamps a shorter step, or a shorter damping step. */
+/* Rounding swamps a shorter step. */
 double stall_least_step(const Stepping *stepping);
 
-/* Whether the error of an attempt was left by the damping steps before it. */
-bool stall_explains_error(const Stepping *stepping, const Trial *trial);
+/* The same for the damping steps, which must also be long enough to cross a stall. A source's current moves
+ * nothing else, so a stall in one leaves them nothing to cross. */
+double stall_least_damping_step(const Stepping *stepping);
+
+/* Takes from a weighed attempt the part of its `error` that the damping steps before it left. */
+void stall_excuse_error(const Stepping *stepping, Trial *trial, const double *error);
 
 /* Takes in an attempt that is being committed. */
 void stall_note_step(Stepping *stepping, const Attempt *attempt);

@@ -173,8 +173,7 @@ static bool leaps_over_a_fold(const Stepping *stepping, const Trial *trial) {
 void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
     weigh_error(stepping, trial, error);
     trial->is_weighed = true;
-    if (stall_explains_error(stepping, trial))
-        trial->attempt.error = smaller(trial->attempt.error, 1);
+    stall_excuse_error(stepping, trial, error);
     trial->signs = solver_signs(stepping->integrator.solver);
     if (trial->attempt.error < SIGN_OF_A_KINK && leaps_over_a_fold(stepping, trial))
         trial->attempt.error = INFINITY;
@@ -394,8 +393,8 @@ bool step_reinitialise(Stepping *stepping, double limit, bool may_adapt) {
                smaller(to_crossing > 0 ? to_crossing : INFINITY, formulas_time_to_jump(&stepping->formulas));
     if (stepping->mna->logic)
         to_event = smaller(to_event, logic_next_event(stepping->mna->logic) - stepping->mna->state->time);
-    const double shortest = larger(stepping->stability.state->shortest_step,
-                                   state->zeno.stalls ? state->stall_step : stall_least_step(stepping));
+    const double shortest =
+        larger(stepping->stability.state->shortest_step, stall_least_damping_step(stepping));
     if (!reinitialise(&stepping->reinitialiser, memory,
                       (DampingRequest){step_usual(stepping), shortest, limit, may_adapt, to_event,
                                        state->crossing_is_foreseen, state->signs}))

@@ -26,6 +26,8 @@ typedef struct {
     double feature;          /* when the last one that was met lies, which a later step may reach */
     double feature_step;     /* that met it, and to a share of which it is located */
     double stall_step;       /* with which it went on when the step last shrank to nothing */
+    double stall_time;       /* when that was */
+    bool stall_is_in_a_source; /* its cause was the error of a source's current */
     double noisy_step; /* the longest in which rounding has passed the tolerance of a voltage, as between two
                           chokes */
     Zeno zeno;

@@ -341,12 +341,12 @@ static void loosen_inner_nodes(const Tolerances *tolerances) {
 
 /* A junction's tangent is off by as much as a voltage of δ²/(2·kT/q) would put it, δ from where it touches.
  * That may be half of vntol. But a source's current shows the jump to the next tangent, divided by the step's
- * length. So where one is read, the jump must be next to nothing. */
+ * length. So where one is read, δ over kT/q must be within the tolerance of a steady current. */
 static double bypass_voltage(const Options *options, bool reads_a_source) {
-    const double vntol = options_no_looser_than_default(options).vntol;
+    const Options own = options_no_looser_than_default(options);
     return !options_allow(options, SHORTCUT_BYPASS) ? 0
-           : reads_a_source                         ? vntol
-                                                    : sqrt(JUNCTION_SCALE * vntol);
+           : reads_a_source ? STEP_SHARE * own.reltol * LEAST_OF_MAGNITUDE * JUNCTION_SCALE
+                            : sqrt(JUNCTION_SCALE * own.vntol);
 }
 
 gyr_unknown tolerances_follow(Tolerances *tolerances, const double *x) {
