@@ -17,7 +17,7 @@ static Channel channel(const gyr_part *part, const Bias *bias) {
     Dual drive = minus(bias->vgs, von);
     if (drive.value <= 0)
         return (Channel){.von = von};
-    double lambda = part->param[LAMBDA], d = fmin(bias->vds.value, drive.value),
+    double lambda = part->param[LAMBDA], d = lesser(bias->vds, drive).value,
            square = d * (drive.value - d / 2), gain = process->beta * (1 + lambda * bias->vds.value);
     return (Channel){chain_two(drive, bias->vds, gain * square, gain * d,
                                gain * (drive.value - d) + process->beta * lambda * square),

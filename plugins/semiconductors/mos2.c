@@ -51,7 +51,7 @@ static Dual inversion(const Sheet *sheet, Dual v) {
 }
 
 /* Its integral from the source to v. */
-static Dual conduction(const Sheet *sheet, Dual v) {
+static inline Dual conduction(const Sheet *sheet, Dual v) {
     Dual body = minus(cubed(surface_root(sheet->process, minus(sheet->vbs, v))), cubed(sheet->source_root));
     return plus_scaled(times(plus_scaled(sheet->drive, -sheet->eta / 2, v), v), -2.0 / 3,
                        times(sheet->gamma, body));
@@ -70,24 +70,25 @@ static Dual pinch_off(const Sheet *sheet) {
 }
 
 /* Baum and Beneking: carriers reach vmax where  reach·inversion(v) = conduction(v),  with reach =
- * vmax·l/mobility. The difference falls all the way to pinch-off. Newton's last pass leaves the slopes of the
- * root. */
+ * vmax·l/mobility. The difference falls all the way to pinch-off. Newton's method finds its root in plain
+ * numbers, and one last pass gives the slopes. */
 static Dual velocity_saturation(const Sheet *sheet, Dual reach, Dual pinched) {
-    double v = pinched.value * reach.value / (pinched.value + reach.value);
-    Dual root = constant(0);
+    const double drive = sheet->drive.value, gamma = sheet->gamma.value, eta = sheet->eta,
+                 at_source = cubed(sheet->source_root).value;
+    double v = pinched.value * reach.value / (pinched.value + reach.value), fall = 1;
     for (int pass = 0; pass < 40; pass++) {
-        Dual charge = inversion(sheet, constant(v)),
-             miss = minus(times(reach, charge), conduction(sheet, constant(v)));
-        Dual surface = surface_root(sheet->process, variable(sheet->vbs.value - v, 0));
-        double thinning = sheet->gamma.value * surface.slope[0],
-               fall = reach.value * (sheet->eta - thinning) + charge.value +
-                      2 * thinning * surface.value * surface.value + sheet->gamma.value * surface.value;
-        root = affine(1 / fall, miss, v);
-        if (fabs(root.value - v) <= 1e-9 * (1 + v))
+        const Dual surface = surface_root(sheet->process, variable(sheet->vbs.value - v, 0));
+        const double s = surface.value, thinning = gamma * surface.slope[0],
+                     excess = reach.value * (drive - eta * v - gamma * s) - (drive - eta / 2 * v) * v +
+                              2.0 / 3 * gamma * (s * s * s - at_source);
+        fall = reach.value * (eta - thinning) + drive - eta * v + 2 * thinning * s * s;
+        const double next = v + excess / fall;
+        if (fabs(next - v) <= 1e-7 * (1 + v))
             break;
-        v = fmin(fmax(root.value, -v / 2), 2 * pinched.value);
+        v = next < -v / 2 ? -v / 2 : next > 2 * pinched.value ? 2 * pinched.value : next;
     }
-    return greater(lesser(root, pinched), constant(0));
+    const Dual at = constant(v), excess = minus(times(reach, inversion(sheet, at)), conduction(sheet, at));
+    return greater(lesser(affine(1 / fall, excess, v), pinched), constant(0));
 }
 
 /* Yau's sharing of the depletion charge with one junction: the share of gamma that is lost. */

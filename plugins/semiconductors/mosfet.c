@@ -80,7 +80,11 @@ static Channel look_at_gate(const gyr_part *part, GateCharges *charges) {
 
 void mosfet_pre_step(gyr_part *part) {
     GateCharges charges;
+    double v[VBS + 1];
     if (((const Mosfet *)part->work)->gate_flows == ABSENT)
+        return;
+    device_read_controls(part, v);
+    if (gate_path_starts_near(part, v))
         return;
     look_at_gate(part, &charges);
     *(GatePath *)part->state = charges.here;

@@ -131,10 +131,11 @@ typedef struct {
     double voltage, capacitance, charge;
 } GatePoint;
 
-/* A MOSFET's `state`: where the step began. */
+/* A MOSFET's `state`: where the step began, or where the part came to rest. */
 typedef struct {
     GatePoint from[GATE_FLOWS];
-    double saturation; /* V: how far vds lay beyond vdsat */
+    double saturation;      /* V: how far vds lay beyond vdsat */
+    double oxide, built_in; /* F and V: of the process that gave these capacitances */
 } GatePath;
 
 typedef struct {
@@ -143,6 +144,9 @@ typedef struct {
 } GateCharges;
 
 GateCharges gate_charges(const gyr_part *part, const double *v, const Bias *bias, const Channel *channel);
+
+/* Whether the path in the part's state may serve a step that begins at these controls. */
+bool gate_path_starts_near(const gyr_part *part, const double *v);
 
 void gate_path_declare(gyr_part *part);
 

@@ -22,6 +22,9 @@ static const double LEAST_SHARE_ON_A_CHIP = 1e-6, MOST_ON_A_CHIP = 1e-12;
 /* V: the change of a share over a piece of the path, times that of its voltage. The charge is off by far less
  * than this times the oxide's capacitance. */
 static const double LARGEST_DOUBT = 0.005;
+/* V: a path keeps its start while no voltage moves further, so that a resting part can be bypassed. It is a
+ * hundredth of LEAST_VDSAT or less, over which the capacitances change fastest. */
+static const double AT_REST = 2e-4;
 /* Of the path: it bounds the work of a wild Newton step. */
 enum { MOST_HALVINGS = 7 };
 
@@ -89,18 +92,24 @@ static Gains gains_through(const gyr_part *part, const Point *const points[3], i
 /* A node that holds its charge shows the solver no error of this integral, so the trapezoidal rule is refined
  * wherever the capacitances change. The finer sum is blended in, since Newton's method needs a charge without
  * jumps. */
-static Gains gains_between(const gyr_part *part, const Point *first, const Point *last, int depth) {
+static inline Gains gains_between(const gyr_part *part, const Point *first, const Point *last, int depth) {
     Gains gains;
-    Dual doubt = constant(0);
+    double largest = LARGEST_DOUBT;
+    int worst = -1;
     for (int k = 0; k < GATE_FLOWS; k++) {
-        const Dual moved = minus(last->voltage[k], first->voltage[k]),
-                   own = times(minus(last->share[k], first->share[k]), moved);
+        const Dual moved = minus(last->voltage[k], first->voltage[k]);
+        const double doubt = fabs((last->share[k].value - first->share[k].value) * moved.value);
         gains.of[k] = times(scaled(0.5, plus(first->share[k], last->share[k])), moved);
-        doubt = greater(doubt, scaled(copysign(1, own.value), own));
+        if (doubt > largest) {
+            largest = doubt;
+            worst = k;
+        }
     }
-    const Dual weight = lesser(affine(1 / LARGEST_DOUBT, doubt, -1), constant(1));
-    if (!(weight.value > 0) || depth == MOST_HALVINGS)
+    if (worst < 0 || depth == MOST_HALVINGS)
         return gains;
+    const Dual doubt = times(minus(last->share[worst], first->share[worst]),
+                             minus(last->voltage[worst], first->voltage[worst])),
+               weight = lesser(affine(copysign(1 / LARGEST_DOUBT, doubt.value), doubt, -1), constant(1));
     const Point middle = point_between(part, first, last, constant(0.5));
     const Gains finer = gains_through(part, (const Point *const[]){first, &middle, last}, depth + 1);
     for (int k = 0; k < GATE_FLOWS; k++)
@@ -127,12 +136,16 @@ static Gains gains_along(const gyr_part *part, const Point *first, const Point *
 }
 
 GateCharges gate_charges(const gyr_part *part, const double *v, const Bias *bias, const Channel *channel) {
-    const double oxide = oxide_capacitance(&((const Mosfet *)part->work)->process);
+    const Process *process = &((const Mosfet *)part->work)->process;
+    const double oxide = oxide_capacitance(process);
     Point first, last = {{[TO_SOURCE] = variable(v[VGS], VGS),
                           [TO_DRAIN] = {v[VGS] - v[VDS], {1, -1, 0}},
                           [TO_BULK] = {v[VGS] - v[VBS], {1, 0, -1}}}};
     find_shares(part, bias, channel, &last);
-    GateCharges charges = {.here.saturation = last.saturation.value};
+    GateCharges charges;
+    charges.here.saturation = last.saturation.value;
+    charges.here.oxide = oxide;
+    charges.here.built_in = process->built_in;
     for (int k = 0; k < GATE_FLOWS; k++)
         charges.here.from[k] = (GatePoint){last.voltage[k].value, oxide * last.share[k].value, 0};
     /* A small signal has no path: it sees the capacitance of its operating point. */
@@ -148,6 +161,15 @@ GateCharges gate_charges(const gyr_part *part, const double *v, const Bias *bias
         charges.here.from[k].charge = charges.charge[k].value;
     }
     return charges;
+}
+
+bool gate_path_starts_near(const gyr_part *part, const double *v) {
+    const Process *process = &((const Mosfet *)part->work)->process;
+    const GatePath *path = part->state;
+    return fabs(v[VGS] - path->from[TO_SOURCE].voltage) < AT_REST &&
+           fabs(v[VGS] - v[VDS] - path->from[TO_DRAIN].voltage) < AT_REST &&
+           fabs(v[VGS] - v[VBS] - path->from[TO_BULK].voltage) < AT_REST &&
+           path->oxide == oxide_capacitance(process) && path->built_in == process->built_in;
 }
 
 void gate_path_declare(gyr_part *part) {

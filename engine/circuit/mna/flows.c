@@ -35,6 +35,8 @@ Flows flows_new(Arena *arena, State *state, const Network *network) {
         part->api.control = flows.control + part->first_control;
         part->api.previous = flows.previous + part->first_control;
         part->api.flow = NEW(arena, gyr_flow, part->flow_count);
+        if (part->core.device->flags & GYR_MAY_BYPASS && part->core.state.size)
+            part->evaluated_state = arena_alloc(arena, part->core.state.size);
         for (int k = 0; k < part->flow_count; k++) {
             Flow *flow = &flows.flow[part->first_flow + k];
             flow->multiplier = part->multiplier;

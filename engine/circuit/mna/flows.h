@@ -26,6 +26,14 @@ Flows flows_new(Arena *arena, State *state, const Network *network);
 static inline void part_evaluate_flows(Part *part) {
     if (!part->is_opened)
         part_call(part, part->core.device->step);
+    if (part->evaluated_state)
+        memcpy(part->evaluated_state, part->core.state.start, part->core.state.size);
+}
+
+/* Whether the state of a part that may be bypassed has changed since its flows were evaluated. */
+static inline bool part_has_new_state(const Part *part) {
+    return part->evaluated_state &&
+           memcmp(part->evaluated_state, part->core.state.start, part->core.state.size) != 0;
 }
 
 /* At a solution, with no limiting. */

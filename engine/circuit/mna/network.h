@@ -140,14 +140,15 @@ struct Part {
     int32_t last_slot;          /* a cache: the one that was last read, and its course or null */
     const Ramp *last_slot_ramp;
     bool owns_current, stamps_temperature;
-    bool is_opened;                  /* it has failed, and has no stamps of its own for that */
-    void *undo;                      /* its memory before pre_step */
-    Companion *companion;            /* null unless it has GYR_COMPANION */
-    GArray *plain_states;            /* of gyr_unknown; null if it has none */
-    Part *monitor;                   /* of its heat and its ratings, or null */
-    Part *whole;                     /* that added it with gyr_add_subpart(), or null */
-    Part *next_subpart;              /* a list that starts at the whole part */
-    LogicPart *logic;                /* null if it has no logic pin */
+    bool is_opened;        /* it has failed, and has no stamps of its own for that */
+    void *undo;            /* its memory before pre_step */
+    void *evaluated_state; /* a cache, if it may be bypassed: its `state` when `step` was last called */
+    Companion *companion;  /* null unless it has GYR_COMPANION */
+    GArray *plain_states;  /* of gyr_unknown; null if it has none */
+    Part *monitor;         /* of its heat and its ratings, or null */
+    Part *whole;           /* that added it with gyr_add_subpart(), or null */
+    Part *next_subpart;    /* a list that starts at the whole part */
+    LogicPart *logic;      /* null if it has no logic pin */
     struct Formulation *formulation; /* after gyr_use_formula() */
     /* These are null unless the part is the helper that holds the latches of an expression. The first moves
      * them to the instant that is looked at, and returns whether any moved. */

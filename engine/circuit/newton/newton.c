@@ -115,17 +115,17 @@ static void read_controls(const Newton *newton, const double *x) {
     }
 }
 
-/* The flows of a part with state hold only within one stage. A tangent's error goes with the square of the
+/* A part's state changes only between stages. A tangent's error goes with the square of the
  * distance, over the voltage on which the flows bend. */
 static bool may_bypass(const Newton *newton, const Part *part, int pass, double reach) {
-    if (!(part->core.device->flags & GYR_MAY_BYPASS) || (pass == 0 && part->core.state.size))
+    if (!(part->core.device->flags & GYR_MAY_BYPASS))
         return false;
     const double most =
         reach * reach * (part->api.bend_voltage > 0 ? part->api.bend_voltage * (1 / JUNCTION_SCALE) : 1);
     for (int k = part->first_control; k < part->first_control + part->control_count; k++)
         if (!(newton->beyond[k] * newton->beyond[k] <= most))
             return false;
-    return true;
+    return pass > 0 || !part_has_new_state(part);
 }
 
 static Findings evaluate_parts(Newton *newton, const Stage *stage, int pass) {
