@@ -1,6 +1,7 @@
 #include "netlist/spice_forms.h"
 
 #include "netlist/model_card.h"
+#include "netlist/number.h"
 #include "netlist/response_forms.h"
 #include "netlist/spice_choice.h"
 #include "netlist/word_forms.h"
@@ -57,15 +58,9 @@ static void next_term(int *factor, int *degree, int dimensions) {
         factor[k] = raised;
 }
 
-static bool write_poly(const PlainLine *plain, Scanner *line, bool by_voltage, GString *out) {
-    double dimensions = 0;
-    scan_skip(line, "(");
-    if (!scope_scan_number(plain->scope, line, &dimensions))
-        return false;
-    if (dimensions < 1 || dimensions > MOST_DIMENSIONS || dimensions != rint(dimensions))
-        return scan_error(line, "write POLY(n) with n from 1 to %d", MOST_DIMENSIONS);
+static bool write_terms(Scanner *line, int dimensions, bool by_voltage, GString *out) {
     g_autoptr(GPtrArray) controls = g_ptr_array_new(), coefficients = g_ptr_array_new();
-    while (controls->len < dimensions && report_ok(line->report))
+    while ((int)controls->len < dimensions && report_ok(line->report))
         g_ptr_array_add(controls, (char *)scan_control(line, by_voltage));
     for (const char *value = NULL; report_ok(line->report) && (value = scan_value(line));)
         g_ptr_array_add(coefficients, (char *)value);
@@ -84,10 +79,36 @@ static bool write_poly(const PlainLine *plain, Scanner *line, bool by_voltage, G
             for (int k = 0; k < degree; k++)
                 g_string_append_printf(out, "*%s", (const char *)controls->pdata[factor[k]]);
         }
-        next_term(factor, &degree, (int)dimensions);
+        next_term(factor, &degree, dimensions);
     }
     g_string_append_c(out, '}');
     return true;
+}
+
+static bool write_poly(const PlainLine *plain, Scanner *line, bool by_voltage, GString *out) {
+    double dimensions = 0;
+    scan_skip(line, "(");
+    if (!scope_scan_number(plain->scope, line, &dimensions))
+        return false;
+    if (dimensions < 1 || dimensions > MOST_DIMENSIONS || dimensions != rint(dimensions))
+        return scan_error(line, "write POLY(n) with n from 1 to %d", MOST_DIMENSIONS);
+    return write_terms(line, (int)dimensions, by_voltage, out);
+}
+
+/* SPICE 2 needs no POLY(1) before a control that several numbers follow. Spaces must part them, since 2,5 may
+ * be a gain with a decimal comma. */
+static bool implies_poly(Scanner line, bool by_voltage) {
+    int count = 0;
+    double value = 0;
+    if (!scan_name(&line) || (by_voltage && !scan_name(&line)))
+        return false;
+    scan_skip(&line, ",)");
+    for (const char *word = NULL; (word = scan_word(&line, "")); count++) {
+        word += *word == '-' || *word == '+';
+        if (!*word || number_scan(word, &value) != strlen(word))
+            return false;
+    }
+    return count > 1;
 }
 
 static bool write_table(Scanner *line, const char *input, GString *out) {
@@ -121,6 +142,15 @@ static bool scan_bare_poly(Scanner *line) {
     return words > MOST_WORDS_AFTER_A_NODE;
 }
 
+/* Some makers' models open a bracket before the keyword. */
+static bool scan_poly(Scanner *line) {
+    Scanner ahead = *line;
+    scan_skip(&ahead, "(");
+    const bool is_poly = scan_form(&ahead, "poly") || scan_bare_poly(&ahead);
+    *line = is_poly ? ahead : *line;
+    return is_poly;
+}
+
 /* With vto= and dir=1, LTspice's G source is a square law: gain·(v − vto)² above vto, and nothing below. */
 static bool write_square_law(const PlainLine *plain, Scanner *line, GString *out) {
     const char *input = scan_control(line, true), *gain = input ? scan_value(line) : NULL, *threshold = NULL;
@@ -143,7 +173,7 @@ static bool write_expression(const PlainLine *plain, Scanner *line, GString *out
     Scanner ahead = *line;
     if (plain->letter == 'g' && find_key(line->at, "vto dir"))
         return write_square_law(plain, line, out);
-    if (scan_form(line, "poly") || scan_bare_poly(line))
+    if (scan_poly(line))
         return write_poly(plain, line, by_voltage, out);
     if (scan_form(line, "table"))
         return write_table_of_expression(line, out);
@@ -164,7 +194,7 @@ static bool write_expression(const PlainLine *plain, Scanner *line, GString *out
         }
         scan_name(&ahead);
     }
-    return true;
+    return !implies_poly(*line, by_voltage) || write_terms(line, 1, by_voltage, out);
 }
 
 static bool rewrite_controlled(PlainLine *plain) {
