@@ -39,7 +39,6 @@ struct Bus {
 
     /* An error in a step that is later undone must not count, so each half has a report of its own. */
     Report circuit_report, mechanics_report;
-    bool can_undo;
     MacroStep steps[3];
     MacroStep *last, *behind, *ahead; /* `behind` waits for the mechanics; any may be null */
     Log *mechanics_log, *instant_log;
@@ -65,25 +64,30 @@ static CircuitOutput output_new(Arena *arena, const Model *model, const Circuit 
                            .log = log_for(arena, model, CIRCUIT_TRACK, CIRCUIT_TRACK + 1, 0)};
 }
 
-static void run_circuit(void *object) {
-    Bus *bus = object;
-    MacroStep *step = bus->ahead;
+static bool advance_circuit(Bus *bus, MacroStep *step) {
     CircuitOutput *output = &step->output;
-    if (bus->can_undo)
-        state_save(bus->circuit_half->state, step->checkpoint);
+    state_save(bus->circuit_half->state, step->checkpoint);
     log_clear(bus->circuit_half->log = output->log);
     if (!bus->behind)
         g_array_append_vals(output->log->events, bus->final_log->events->data, bus->final_log->events->len);
     circuit_assume(bus->circuit, output);
-    step->ok = circuit_advance(bus->circuit, step->soon, output->to) && report_ok(&bus->circuit_report);
+    return circuit_advance(bus->circuit, step->soon, output->to) && report_ok(&bus->circuit_report);
+}
+
+static void run_circuit(void *object) {
+    Bus *bus = object;
+    MacroStep *step = bus->ahead;
+    CircuitOutput *output = &step->output;
+    do
+        step->ok = advance_circuit(bus, step);
+    while (!step->ok && circuit_undo_runaway(bus->circuit, output->from, step->checkpoint));
     output->to = circuit_time(bus->circuit);
     circuit_pack(bus->circuit, output);
 }
 
 static void run_mechanics(void *object) {
     Bus *bus = object;
-    if (bus->can_undo)
-        state_save(bus->mechanics_half->state, bus->mechanics_checkpoint);
+    state_save(bus->mechanics_half->state, bus->mechanics_checkpoint);
     log_clear(bus->mechanics_half->log = bus->mechanics_log);
     mechanics_advance(bus->mechanics, &bus->behind->output);
 }
@@ -156,7 +160,6 @@ Bus *bus_new(Arena *arena, const Setting *setting, uint32_t threads, Review revi
                  .may_jump = true,
                  .circuit_report = report_to(&report->listener),
                  .mechanics_report = report_to(&report->listener),
-                 .can_undo = model->islands->len || setting->script->conditional_rules->len,
                  .mechanics_log = log_for(arena, model, CIRCUIT_TRACK + 1, model->track_count, for_substeps),
                  .final_log = log_new(arena, 0),
                  .instant_log = log_for(arena, model, 0, model->track_count, 0)};
@@ -174,8 +177,7 @@ Bus *bus_new(Arena *arena, const Setting *setting, uint32_t threads, Review revi
     bus->mechanics_half = mechanics_half(bus->mechanics);
     for (MacroStep *step = bus->steps; step < bus->steps + G_N_ELEMENTS(bus->steps); step++)
         *step = (MacroStep){output_new(arena, model, bus->circuit),
-                            .checkpoint =
-                                arena_alloc(arena, bus->can_undo ? state_size(bus->circuit_half->state) : 0)};
+                            .checkpoint = arena_alloc(arena, state_size(bus->circuit_half->state))};
     bus->mechanics_checkpoint = arena_alloc(arena, state_size(bus->mechanics_half->state));
     bus->dispatch =
         dispatch_new(arena, model->islands->len ? threads : 1, run_circuit, run_mechanics, bus, stats);

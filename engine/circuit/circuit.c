@@ -289,6 +289,18 @@ bool circuit_send_text(Circuit *circuit, const Instance *instance, const char *t
     return instance->type->device.receive_text(&mna->network.by_instance[instance->index]->api, text);
 }
 
+bool circuit_undo_runaway(Circuit *circuit, double start, const void *checkpoint) {
+    Stability *stability = &circuit->stepping->stability;
+    const StabilityState failed = *stability->state;
+    if (!stability_has_run_away(stability, start))
+        return false;
+    state_load(circuit->mna->half->state, checkpoint);
+    circuit_follow_state(circuit);
+    circuit->mna->half->report->status = GYR_OK;
+    stability_stop_following(stability, &failed);
+    return true;
+}
+
 void circuit_follow_state(Circuit *circuit) {
     mna_follow_state(circuit->mna);
 }

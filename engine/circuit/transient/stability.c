@@ -4,7 +4,8 @@
  * second is fast, and an oscillation above the third would take too many steps to follow unasked. The search
  * ends at the last. */
 static const double SLOWEST = 0.1, FAST = 100, TOO_FAST = 1e3, FASTEST = 1e11;
-/* In the same unit: a faster pole is not worth a warning. */
+/* In the same unit: a faster pole is not worth a warning, since rounding alone gives some to perfectly
+ * coupled windings. */
 static const double UNREAL = 1e7;
 /* Steps creep if this many fit into the first time scale. The run would then take hours. */
 static const double CREEPING = 1e6;
@@ -21,6 +22,8 @@ static const double DAMPING_STEP = 32;
 static const double NEAR_THE_SHORTEST = 64;
 /* A disturbance is followed for this many time constants, by when a microvolt has become a volt. */
 static const double GROWTH = 14;
+/* V or A: far beyond what even the gain stages of a model reach while some part still clamps them. */
+static const double RUNAWAY = 1e15;
 
 Stability stability_new(Mna *mna) {
     Stability stability = {mna, STATE_NEW(mna->half->state, StabilityState, 1), pole_search_new(mna)};
@@ -60,25 +63,26 @@ static bool is_only_on_paper(PoleSearch *search, double complex pole, double alp
     return fabs(cimag(pole)) < UNMOVED * creal(pole) && stronger > 0 && stronger < 1 - UNMOVED;
 }
 
-static void step_over(Stability *stability, double complex pole, const double *mode) {
+/* `pole` is its size, and `where` the largest unknown in its mode. */
+static void step_over(Stability *stability, double pole, gyr_unknown where, bool is_silent) {
     const Mna *mna = stability->mna;
-    const Call *call = network_user_of(&mna->network, largest_in(mna, mode))->call;
-    stability->state->shortest_step = larger(stability->state->shortest_step, DAMPING_STEP / cabs(pole));
-    /* Rounding alone gives perfectly coupled windings poles that are faster than any step. */
-    if (stability->has_warned ||
-        cabs(pole) * setting_time_scale(mna->half->setting, mna->state->time) > UNREAL)
+    const Call *call = network_user_of(&mna->network, where)->call;
+    stability->state->shortest_step = larger(stability->state->shortest_step, DAMPING_STEP / pole);
+    if (stability->has_warned || is_silent)
         return;
     report_tell(mna->half->report, GYR_WARNING, call->place,
                 "%s: the circuit is unstable here, with a pole at %.3g Hz. That is far faster than the "
                 "output step, so it is stepped over, as a maker's model may intend; to follow it, shorten "
                 "the output step",
-                call->label, cabs(pole) / (2 * G_PI));
+                call->label, pole / (2 * G_PI));
     stability->has_warned = true;
 }
 
 static void disturb(Stability *stability, double complex pole, const double *mode) {
     Mna *mna = stability->mna;
-    double scale = mna->half->options->vntol / fabs(mode[largest_in(mna, mode)]), size = cabs(pole);
+    const gyr_unknown largest = stability->state->followed_unknown = largest_in(mna, mode);
+    const double scale = mna->half->options->vntol / fabs(mode[largest]),
+                 size = stability->state->followed_pole = cabs(pole);
     for (int k = 1; k < mna->network.size; k++)
         mna->x[k] += scale * mode[k];
     mna->state->charges_moved = true;
@@ -105,7 +109,8 @@ static double sort_poles(Stability *stability, double step, double fastest, doub
             continue;
         if (fabs(cimag(pole)) * scale > too_fast ||
             (cabs(pole) * scale > FAST && is_only_on_paper(search, pole, alpha))) {
-            step_over(stability, pole, pole_search_mode(search));
+            step_over(stability, cabs(pole), largest_in(stability->mna, pole_search_mode(search)),
+                      cabs(pole) * scale > UNREAL);
         } else if (creal(pole) > growth) {
             growth = creal(pole);
             found_at = alpha;
@@ -130,6 +135,19 @@ void stability_search(Stability *stability, double step) {
         const double complex pole = pole_search_near(stability->search, found_at);
         disturb(stability, pole, pole_search_mode(stability->search));
     }
+}
+
+bool stability_has_run_away(const Stability *stability, double time) {
+    const Mna *mna = stability->mna;
+    const StabilityState *state = stability->state;
+    return state->until > time && state->shortest_step < DAMPING_STEP / state->followed_pole &&
+           state->followed_pole * setting_time_scale(mna->half->setting, time) > FAST &&
+           fabs(mna->x[largest_in(mna, mna->x)]) > RUNAWAY;
+}
+
+void stability_stop_following(Stability *stability, const StabilityState *failed) {
+    step_over(stability, failed->followed_pole, failed->followed_unknown, false);
+    stability->state->until = 0;
 }
 
 void stability_note_rejection(Stability *stability, double step, double longer) {

@@ -16,7 +16,9 @@ typedef struct {
     double next_search;
     double longest_step,
         until;            /* that follows a growing mode, and when that has grown large enough to be seen */
-    double shortest_step; /* that damps a pole which is stepped over */
+    double followed_pole; /* rad/s: the size of the last that was given a disturbance */
+    gyr_unknown followed_unknown;         /* the largest in its mode */
+    double shortest_step;                 /* that damps a pole which is stepped over */
     double creeping_steps, creeping_time; /* in a row, since the last edge from outside or the last headway */
     unsigned doubts; /* rejections that hinted at such a pole, since the last one was found */
 } StabilityState;
@@ -43,6 +45,13 @@ void stability_follow(Stability *stability, double step, double room);
  * before, if a pole lies between the two. Either may show a pole on paper that has moved with the bias. Those
  * are then sought again, ever more seldom while none is found. */
 void stability_note_rejection(Stability *stability, double step, double longer);
+
+/* After a failure: whether the solution has run away since `time`, along a fast pole that was being followed.
+ * Nothing bounded that pole, so it too is only on paper. */
+bool stability_has_run_away(const Stability *stability, double time);
+
+/* Steps over that pole. `failed` is the state at the failure, and the present one is from before it. */
+void stability_stop_following(Stability *stability, const StabilityState *failed);
 
 /* Whether the circuit, as it now is, has an unstable pole within a decade of this many rad/s. */
 bool stability_grows_near(const Stability *stability, double rate);
