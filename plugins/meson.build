@@ -4,6 +4,7 @@ plugins = []
 few_mappings = cc.get_supported_link_arguments('-Wl,-z,noseparate-code')
 # Debian wants every shared object to name the C library, even one that calls only libm.
 with_libc = cc.get_supported_link_arguments('-Wl,--push-state,--no-as-needed,-lc,--pop-state')
+subdir('transport')
 foreach family : ['bodies', 'control', 'controlled', 'drivetrain', 'firmware', 'gearbox', 'lines', 'logic', 'machines', 'passives', 'power', 'semiconductors',
                   'sources', 'switches', 'thermal']
   libraries = [sdk]

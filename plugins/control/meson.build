@@ -9,3 +9,4 @@ sources = files(
   'plugin.c',
   'six_step.c',
 )
+libraries += transport

@@ -3,12 +3,12 @@
  *     Z₀·(Y·v − i) = the wave that left the other end a delay ago,    the wave that leaves = Z₀·H·(Y·v + i)
  *
  * Without losses Y = 1/Z₀ and H = 1; losses.h has them otherwise. The wave that arrives is an unknown that
- * keeps its value from the operating point, plus an input that plays back what has changed since. The current
- * is no unknown, since it is a small difference of large waves, and would be held to far less than their
- * error. */
-#include "history.h"
+ * keeps its value from the operating point, plus what has changed since, which transport.h delays. The
+ * current is no unknown, since it is a small difference of large waves, and would be held to far less than
+ * their error. */
 #include "ladder.h"
 #include "losses.h"
+#include "transport.h"
 
 #include <complex.h>
 #include <gyrator/response.h>
@@ -23,14 +23,6 @@ static const double MOST_FRONT_LOSS = 30;
 /* s; the unknown that keeps the operating point's wave is a low-pass this slow, and so transparent only at
  * DC. */
 static const double FOR_EVER = 1e18;
-/* The history's resolution, as a share of a wave's recent swing. Each reflection may add an error of this
- * size. */
-static const double RESOLUTION = 1e-4;
-/* In delays: how long a swing counts as recent. After that, ripple on a large step is resolved too. */
-static const double MEMORY = 50;
-/* The swing counts as no less than this share of the largest wave so far, nor this many volts, or the
- * solver's noise would be kept as detail. */
-static const double LEAST_SHARE = 1e-2, LEAST_SWING = 1e-6;
 
 #define LINE_PARAMS                                                                                          \
     [R] = {"r", "ohm", "series resistance for each unit of length", GYR_AT_LEAST_ZERO, .flags = CONSTANT},   \
@@ -69,7 +61,6 @@ typedef struct {
     gyr_unknown plus, minus;
     gyr_unknown behind; /* v − Z₀·i */
     gyr_unknown rest;   /* the wave that arrives at the operating point */
-    gyr_input change;
     Filter *filters;
 } End;
 
@@ -80,17 +71,15 @@ typedef struct {
     int pole_count;
     Pole *poles;
     End end[ENDS];
-    Store *store; /* by the end that the wave arrives at */
+    Transport transport[ENDS]; /* by the end that the wave arrives at */
 } Line;
 
-typedef struct {
-    Span span[ENDS];
-    double unrecorded;                     /* s */
-    double high[ENDS], low[ENDS], largest; /* V */
-} Waves;
+static Wave *wave_of(const gyr_part *part, int end) {
+    return (Wave *)part->state + end;
+}
 
 static History history_of(const gyr_part *part, int end) {
-    return (History){&((Waves *)part->state)->span[end], &((Line *)part->work)->store[end]};
+    return transport_history(&((const Line *)part->work)->transport[end], wave_of(part, end));
 }
 
 /* ---- Setup ---- */
@@ -107,25 +96,18 @@ static void set_up_waves(gyr_part *part, Line *line) {
     for (End *end = line->end; end < line->end + ENDS; end++) {
         end->behind = gyr_add_node(part, "behind");
         end->rest = gyr_add_node(part, "wave");
-        end->change = gyr_add_input(part);
         end->filters = gyr_allocate(part, sizeof(Filter) * (size_t)line->pole_count);
         for (int nth = 0; nth < line->pole_count; nth++) {
             end->filters[nth].voltage = gyr_add_node(part, "loss");
             end->filters[nth].current = gyr_add_node(part, "loss");
         }
     }
-    if (part->world->stop_time > 1e9 * line->delay)
-        gyr_refuse(
-            part,
-            "no step can be longer than its delay of %g s, so the run would never end; use an inductor "
-            "and a capacitor for so short a line",
-            line->delay);
+    transport_set_up(part, line->transport, ENDS, line->delay);
 }
 
 static void set_up(gyr_part *part, Constants k) {
     Line *line = part->work;
     line->constants = k;
-    line->store = gyr_allocate(part, sizeof(Store) * ENDS);
     for (size_t end = 0; end < ENDS; end++)
         line->end[end] = (End){.plus = part->pin[2 * end], .minus = part->pin[2 * end + 1]};
     if (!(k.ohms + k.henries > 0)) {
@@ -188,7 +170,8 @@ static void stamp_end(gyr_part *part, const Line *line, int at) {
     gyr_stamp_gain(part, end->minus, end->plus, end->behind, GYR_GROUND, 1 / line->impedance);
     gyr_stamp_conductance(part, end->behind, GYR_GROUND, 1);
     gyr_stamp_gain(part, GYR_GROUND, end->behind, end->rest, GYR_GROUND, 1);
-    gyr_stamp_input(part, GYR_GROUND, end->behind, end->change, 1);
+    transport_stamp(part, &line->transport[at], GYR_GROUND, end->behind);
+    transport_stamp_term(part, &line->transport[at], end->rest, GYR_GROUND, -1);
     for (int nth = 0; nth < line->pole_count; nth++) {
         const Filter filter = end->filters[nth];
         const double seconds = 1 / line->poles[nth].rate;
@@ -204,6 +187,7 @@ static void stamp_end(gyr_part *part, const Line *line, int at) {
     for (int nth = 0; nth < term_count(line); nth++) {
         const Term term = leaving_term(line, 1 - at, nth);
         gyr_stamp_gain(part, GYR_GROUND, end->rest, term.plus, term.minus, term.weight);
+        transport_stamp_term(part, &line->transport[at], term.plus, term.minus, term.weight);
     }
 }
 
@@ -269,44 +253,28 @@ static double change_of_wave(const Line *line, int to, const double *x) {
     return wave;
 }
 
-/* Its recent extremes are drawn towards the wave by the share `forgotten`. */
-static double follow_swing(Waves *waves, int to, double wave, double forgotten) {
-    waves->high[to] = wave + fmax(waves->high[to] - wave, 0) * (1 - forgotten);
-    waves->low[to] = wave - fmax(wave - waves->low[to], 0) * (1 - forgotten);
-    waves->largest = fmax(waves->largest, fabs(wave));
-    return fmax(waves->high[to] - waves->low[to], LEAST_SHARE * waves->largest + LEAST_SWING);
-}
-
 static void calculate_current(gyr_part *part) {
     const Line *line = part->work;
     const gyr_now *now = part->now;
-    Waves *waves = part->state;
-    /* The engine shows the short steps that follow a breakpoint as one level. Played back, each such stair
-     * would cause further breakpoints, so the next step is drawn backwards over it instead. */
-    const bool is_level = now->x_start == now->x;
-    if (line->ladder || now->step == 0)
-        return;
-    if (is_level && waves->unrecorded + now->step < line->delay / 8) {
-        waves->unrecorded += now->step;
-        return;
-    }
-    const double length = now->step + waves->unrecorded, from = -fmin(waves->unrecorded / now->step, 1);
-    waves->unrecorded = 0;
-    for (int to = 0; to < ENDS; to++) {
-        const double begun = now->time - length, last = change_of_wave(line, to, now->x);
-        Record step = {.start = begun + line->delay,
-                       .length = length,
-                       .value = gyr_trace_through(change_of_wave(line, to, now->x_start),
-                                                  change_of_wave(line, to, now->x_middle), last)};
-        step.value = gyr_trace_part(step.value, from, 1);
-        const double swing = follow_swing(waves, to, last, fmin(now->step / (MEMORY * line->delay), 1));
-        if (!history_record(history_of(part, to), step, begun, RESOLUTION * swing))
-            gyr_refuse(part, "the waves on it no longer fit in memory; shorten its delay or physicsstep");
-    }
+    bool is_calm = !line->ladder;
+    for (int to = 0; to < ENDS && !line->ladder; to++)
+        is_calm &= transport_record(part, &line->transport[to], wave_of(part, to),
+                                    gyr_trace_through(change_of_wave(line, to, now->x_start),
+                                                      change_of_wave(line, to, now->x_middle),
+                                                      change_of_wave(line, to, now->x)));
+    if (is_calm)
+        gyr_set_mode(part, APPROXIMATED);
 }
 
 static void wave(const gyr_part *part, int32_t nth, double time, gyr_piece *piece) {
-    history_play(history_of(part, nth), time, ((const Line *)part->work)->delay, piece);
+    transport_play(part, &((const Line *)part->work)->transport[nth], wave_of(part, nth), time, piece);
+}
+
+static void guards(const gyr_part *part, double *value) {
+    const Line *line = part->work;
+    for (int to = 0; to < ENDS; to++, value += GUARDS_OF_A_WAVE)
+        transport_guards(part, &line->transport[to], wave_of(part, to),
+                         change_of_wave(line, to, part->now->x), value);
 }
 
 /* What is on its way counts as lost until it comes out. */
@@ -321,9 +289,11 @@ static void energy(const gyr_part *part, gyr_energy *energy) {
 }
 
 static size_t save(const gyr_part *part, void *bytes, size_t capacity) {
+    if (((const Line *)part->work)->ladder)
+        return 0;
     const size_t first = history_save(history_of(part, 0), NULL),
                  size = first + history_save(history_of(part, 1), NULL);
-    if (size > 0 && size <= capacity) {
+    if (size <= capacity) {
         history_save(history_of(part, 0), bytes);
         history_save(history_of(part, 1), (char *)bytes + first);
     }
@@ -339,15 +309,15 @@ static void load(gyr_part *part, const void *bytes, size_t size) {
 
 static void destroy(gyr_part *part) {
     const Line *line = part->work;
-    for (int end = 0; end < ENDS && line->store; end++)
-        history_free(&line->store[end]);
+    for (int end = 0; end < ENDS && line->transport[end].store; end++)
+        history_free(line->transport[end].store);
 }
 
 #define LINE_DEVICE                                                                                          \
     .size = sizeof(gyr_device), .pins = GYR_TABLE(pins), .work_size = sizeof(Line),                          \
-    .state_size = sizeof(Waves), .reset = reset, .stamp_initial = stamp_initial,                             \
-    .calculate_current = calculate_current, .wave = wave, .energy = energy, .extension = extension,          \
-    .declare = gyr_declare_discrete, .save = save, .load = load, .destroy = destroy
+    .state_size = ENDS * sizeof(Wave), .guards = guards, .on_event = transport_on_event, .reset = reset,     \
+    .stamp_initial = stamp_initial, .calculate_current = calculate_current, .wave = wave, .energy = energy,  \
+    .extension = extension, .declare = gyr_declare_discrete, .save = save, .load = load, .destroy = destroy
 
 const gyr_device transmission_line = {
     LINE_DEVICE,

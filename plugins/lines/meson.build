@@ -1,7 +1,7 @@
 sources = files(
-  'history.c',
   'ladder.c',
   'line.c',
   'losses.c',
   'plugin.c',
 )
+libraries += transport

@@ -42,6 +42,16 @@ TEST(a_delay_moves_curves_and_jumps_in_time) {
     assert_near(measured(result, "after") - measured(result, "before"), 1, 1e-3);
 }
 
+/* The run is ten million delays long, and the part is reset within it. */
+TEST(a_short_delay_takes_long_steps_between_edges) {
+    const Result *result =
+        run_deck("B1 a 0 V={sin(2*time)+3*(time>0.6)}\nXd b delay in={v(a)} time=100n\n.at 0.3 reset Xd\n"
+                 ".tran 1m 1\n.meas tran y find v(b) at=0.5\n.meas tran edge when v(b)=2\n");
+    assert_near(measured(result, "y"), sin(1), 1e-3);
+    assert_near(measured(result, "edge"), 0.6 + 100e-9, 1e-10);
+    ck_assert_uint_lt(gyr_sim_stats(result->sim)->circuit_steps, 2000);
+}
+
 TEST(a_latch_remembers_and_a_debounce_waits) {
     const Result *result =
         run_deck("V1 a 0 pwl(0 0 1 1 2 0 3 1 6 1 7 0)\nXl q latch set={v(a)>0.9} reset={time>8}\n"

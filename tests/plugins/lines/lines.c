@@ -87,6 +87,33 @@ TEST(ringing_that_lasts_takes_a_few_steps_for_each_delay) {
     ck_assert_uint_lt(gyr_sim_stats(result->sim)->circuit_steps, 8 * 5000);
 }
 
+/* Some edges come within a few roundings of a multiple of the delay, which ends a piece of the history. */
+TEST(a_matched_line_does_not_overshoot_an_ideal_edge) {
+    const Result *result = run_deck("V1 a 0 pulse(0 344 {391.25u/7} 0 0 156.5u 391.25u)\nR1 a n 7\n"
+                                    "T1 n 0 f 0 z0=129 td=62.6n\nR2 f 0 129\n.tran 50n 1.5m\n"
+                                    ".meas tran swing pp v(f)\n");
+    assert_relative(measured(result, "swing"), 344 * 129.0 / 136, 1e-4);
+}
+
+/* The run is a hundred million delays long. The values are those of the first test. */
+TEST(a_short_line_costs_steps_only_while_it_rings) {
+    const Result *result = run_deck(
+        "V1 a 0 pulse(1 4 0.1 0 0 0.2 0.4)\nR1 a n 25\nT1 n 0 f 0 z0=50 td=10n\n.tran 1m 1\n"
+        ".meas tran lag trig v(a) val=2 rise=3 targ v(f) val=2 rise=3\n.meas tran peak max v(f) from=0.8\n");
+    assert_relative(measured(result, "lag"), 10e-9, 1e-3);
+    assert_relative(measured(result, "peak"), 5, 1e-3);
+    ck_assert_uint_lt(gyr_sim_stats(result->sim)->circuit_steps, 2000);
+}
+
+/* Shorted, it is an inductance of Z₀·τ. With 100 µF it rings at ω·τ = 0.001, for 160 cycles. */
+TEST(a_short_line_keeps_the_energy_of_a_slow_ringing) {
+    const Result *result =
+        run_deck("C1 n 0 100u ic=1\nT1 n 0 0 0 z0=100 td=10n\n.tran 1u 10m uic\n"
+                 ".meas tran peak max v(n) from=9.9m\n.meas tran t when v(n)=0 fall=151\n");
+    assert_relative(measured(result, "peak"), 1, 2e-3);
+    assert_relative(measured(result, "t"), 150.25 * 2 * G_PI * 1e-5, 1e-4);
+}
+
 /* With its far end open, it is there at 1 − (4/π)·exp(−π²·t/(4·R·C)) once the faster terms have gone. */
 TEST(a_voltage_source_may_drive_an_rc_line_directly) {
     const Result *result = run_deck("V1 a 0 pulse(0 1)\nO1 a 0 b 0 m\n.model m ltra(r=1k c=1u len=1)\n"

@@ -130,14 +130,16 @@ void history_play(History history, double time, double delay, gyr_piece *piece) 
     }
     piece->value = value_at(record, fmin(time, end_of(record)));
     piece->max_step = longest;
-    piece->until = fmax(end_of(last), time * (1 + 1e-13));
+    /* However soon the next record starts, its jump must not come into this piece. */
+    piece->until = last->serial < span->newest.serial ? record_at(history, last->serial + 1)->start
+                                                      : fmax(end_of(last), time * (1 + 1e-13));
 }
 
 size_t history_save(History history, void *bytes) {
     const Span *span = history.span;
-    for (int64_t serial = span->oldest; bytes && serial < span->newest.serial; serial++)
+    for (int64_t serial = span->oldest; bytes && serial <= span->newest.serial; serial++)
         memcpy((Record *)bytes + (serial - span->oldest), record_at(history, serial), sizeof(Record));
-    return (size_t)(span->newest.serial - span->oldest) * sizeof(Record);
+    return (size_t)(span->newest.serial + 1 - span->oldest) * sizeof(Record);
 }
 
 size_t history_load(History history, const void *bytes, size_t size) {

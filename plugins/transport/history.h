@@ -1,5 +1,5 @@
-/* A wave on its way along a line. Each step's parabola is recorded as it leaves one end, and played back as a
- * waveform at the other. Parabolas that continue each other are merged, so the cost follows the wave's shape
+/* A wave on its way. Each step's parabola is recorded as it leaves, and played back as a waveform where it
+ * arrives. Parabolas that continue each other are merged, so the cost follows the wave's shape
  * and not the steps that happened to be taken. */
 #pragma once
 
@@ -35,10 +35,11 @@ typedef struct {
  * false if there is no room. */
 bool history_record(History history, Record step, double now, double resolution);
 
-/* The piece that holds `time`. Before the first record the wave is zero, for at least `delay`. */
+/* The piece that holds `time`. Before the first record its value is left as it is, for at least `delay`. */
 void history_play(History history, double time, double delay, gyr_piece *piece);
 
-/* Writes the records in use, if `bytes` is not null, and returns their size. */
+/* Writes the records in use, if `bytes` is not null, and returns their size. It counts the newest too, since
+ * the engine may skip the periods of a part that saves nothing. */
 size_t history_save(History history, void *bytes);
 /* Reads them back once the Span has been loaded, and returns their size; SIZE_MAX if that fails. */
 size_t history_load(History history, const void *bytes, size_t size);
