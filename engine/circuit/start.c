@@ -54,10 +54,6 @@ static bool solve_operating_point(Start *start) {
                         ? "no operating point is found; give a .nodeset, or add at=TIME to .ac to have a "
                           "transient reach it"
                         : "no operating point is found; give a .nodeset, or check this part's values");
-    if (solver->is_unsettled && mna->culprit)
-        report_tell(mna->half->report, GYR_WARNING, mna->culprit->call->place,
-                    "%s: at the operating point it is stable in none of its states, so one is chosen",
-                    mna->culprit->call->label);
     mna_take_charges(mna);
     return mna_check_shunts(mna);
 }
@@ -90,6 +86,10 @@ static bool solve(Start *start) {
         if (!mna_fire_logic(mna, true) && !has_answered)
             break;
     }
+    if (mna->at_dc && start->continuation.solver->is_unsettled && mna->culprit)
+        report_tell(mna->half->report, GYR_WARNING, mna->culprit->call->place,
+                    "%s: at the operating point it is stable in none of its states, so one is chosen",
+                    mna->culprit->call->label);
     return report_ok(mna->half->report);
 }
 

@@ -241,7 +241,7 @@ bool evaluator_leave_rail(const Evaluator *evaluator, double time) {
     const Program *program = evaluator->program;
     if (program->latch_count < 2)
         return false;
-    evaluator_run(evaluator, time);
+    const double before = evaluator_run(evaluator, time);
     const Instruction *broken[2];
     int count = 0;
     EACH_VARYING(now, k, program) {
@@ -253,8 +253,10 @@ bool evaluator_leave_rail(const Evaluator *evaluator, double time) {
     }
     if (count < 2 || !share_a_quantity(program, broken[0], broken[1]))
         return false;
-    int first =
+    const int first =
         broken[comparison_margin(evaluator, broken[1]) < comparison_margin(evaluator, broken[0])]->index;
+    if (evaluator_sample(evaluator, time) == before)
+        return false;
     evaluator->latch[first] = 1 - evaluator->latch[first];
     return true;
 }

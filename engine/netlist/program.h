@@ -70,7 +70,8 @@ void evaluator_latch_anew(const Evaluator *evaluator, double time);
 bool evaluator_cross_bands(const Evaluator *evaluator, double time);
 
 /* Two comparisons of one quantity make a limiter, which in a loop would swing from rail to rail for ever if
- * both moved at once. If they are the ones to move, this moves only the one that was passed first. */
+ * both moved at once. If they are the ones to move, this moves only the one that was passed first. It does
+ * not if both together leave the value as it is, as in a latch that reads its own output. */
 bool evaluator_leave_rail(const Evaluator *evaluator, double time);
 
 /* These describe the last run. */

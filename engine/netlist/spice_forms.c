@@ -105,7 +105,8 @@ static bool implies_poly(Scanner line, bool by_voltage) {
     scan_skip(&line, ",)");
     for (const char *word = NULL; (word = scan_word(&line, "")); count++) {
         word += *word == '-' || *word == '+';
-        if (!*word || number_scan(word, &value) != strlen(word))
+        const size_t length = number_scan(word, &value);
+        if (!length || (word[length] && strcmp(word + length, ",") != 0))
             return false;
     }
     return count > 1;

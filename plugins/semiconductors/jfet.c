@@ -32,7 +32,7 @@ static const gyr_param params[] = {
     [N] = CARD("n", "", "its emission coefficient", 1, GYR_ABOVE_ZERO),
     [ISR] = CARD("isr", "A", "saturation current of recombination", 0, GYR_AT_LEAST_ZERO),
     [NR] = CARD("nr", "", "its emission coefficient", 2, GYR_ABOVE_ZERO),
-    [ALPHA] = CARD("alpha", "1/V", "coefficient of impact ionisation", 0, GYR_AT_LEAST_ZERO),
+    [ALPHA] = CARD("alpha", "1/V", "coefficient of impact ionisation", 0),
     [VK] = CARD("vk", "V", "its knee voltage", 0, GYR_AT_LEAST_ZERO),
     [CGS] = CARD("cgs", "F", "gate-source capacitance at zero bias", 0, GYR_AT_LEAST_ZERO),
     [CGD] = CARD("cgd", "F", "gate-drain capacitance at zero bias", 0, GYR_AT_LEAST_ZERO),
@@ -101,7 +101,7 @@ static void evaluate(const gyr_part *part, const double *v, gyr_flow *flow) {
            ideal = source.value - drain.value;
     put_current(&flow[CHANNEL], VGS, (Sloped){length * ideal, length * source.slope + lambda * ideal});
     flow[CHANNEL].conductance[VGD] = -length * drain.slope - lambda * ideal;
-    if (p[ALPHA] > 0)
+    if (p[ALPHA] != 0)
         add_ionisation(work, p, v, flow);
 }
 

@@ -24,7 +24,7 @@ TEST(poly_takes_its_terms_in_spices_order) {
 TEST(several_numbers_after_one_control_imply_poly) {
     assert_near(output_of("E1 y 0 a 0 -1.8 1"), 0.2, 1e-6);
     assert_near(output_of("G1 0 y (a,0) 1 -2 3m"), 10 * (1 - 4 + 0.012), 1e-6);
-    assert_near(output_of("H1 y 0 Vs 1 0 8"), 3, 1e-6);
+    assert_near(output_of("H1 y 0 Vs 1, 0, 8"), 3, 1e-6);
     assert_near(output_of("E1 y 0 (POLY(1) (a,0) -0.5 1"), 1.5, 1e-6);
     assert_refused("V1 a 0 1\nE1 y 0 a 0 2,5\n.op\n", GYR_BAD_INPUT, "E1|decimal point");
 }
