@@ -5,6 +5,7 @@
 #include "circuit/devices/ports.h"
 #include "circuit/devices/thermal_monitor.h"
 #include "circuit/linearisation.h"
+#include "circuit/mna/transfer.h"
 #include "circuit/orbit/orbit.h"
 #include "circuit/small_signal.h"
 #include "circuit/start.h"
@@ -43,6 +44,7 @@ Circuit *circuit_new(Arena *arena, const Setting *setting, Report *report, gyr_s
     circuit->mna = mna;
     circuit->hooks = hooks_new(mna);
     circuit->solver = solver_new(&circuit->hooks);
+    circuit->mna->transfer = transfer_new(circuit->mna);
     circuit->stepping = stepping_new(&circuit->solver);
     circuit->stepper = choose_stepper(circuit->stepping);
     circuit->breakpoints = breakpoints_new(circuit->stepping);

@@ -4,6 +4,9 @@
 #include "circuit/devices/ports.h"
 #include "circuit/logic_host.h"
 #include "circuit/mna/signals.h"
+#include "circuit/mna/transfer.h"
+
+#include <gyrator/response.h>
 
 G_GNUC_PRINTF(2, 3)
 static void refuse(gyr_part *api, const char *format, ...) {
@@ -320,8 +323,27 @@ static void fail(gyr_part *api, const char *format, ...) {
     va_end(arguments);
 }
 
+static bool impedances(gyr_part *api, double alpha, const gyr_unknown *nodes, int32_t count, double *ohms) {
+    const Mna *mna = part_of(api)->mna;
+    bool is_valid = mna->phase == PHASE_RUN;
+    for (int k = 0; k < count; k++)
+        is_valid &= nodes[k] > 0 && nodes[k] < mna->network.size;
+    if (!require(api, is_valid, "asks for impedances outside a run, or of a node that it does not have") ||
+        !transfer_factor(mna->transfer, alpha, NULL, NULL))
+        return false;
+    for (int from = 0; from < count; from++) {
+        const double *response = transfer_respond(mna->transfer, (Pair){nodes[from], GYR_GROUND});
+        for (int to = 0; to < count; to++)
+            ohms[to * count + from] = response[nodes[to]];
+    }
+    return true;
+}
+
 static const void *extension(const char *id) {
-    return strcmp(id, GYR_FORMULA_HOST) == 0 ? &formula_host : NULL;
+    static const gyr_response_host response_host = {sizeof response_host, impedances};
+    return strcmp(id, GYR_FORMULA_HOST) == 0    ? (const void *)&formula_host
+           : strcmp(id, GYR_RESPONSE_HOST) == 0 ? &response_host
+                                                : NULL;
 }
 
 static int32_t may_change(const gyr_part *api, int32_t param) {

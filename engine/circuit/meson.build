@@ -23,6 +23,7 @@ engine_sources += files(
   'mna/stamps.c',
   'mna/timed_guards.c',
   'mna/topology.c',
+  'mna/transfer.c',
   'mna/unread.c',
   'mna/watched.c',
   'newton/continuation.c',

@@ -195,7 +195,11 @@ static bool write_expression(const PlainLine *plain, Scanner *line, GString *out
         }
         scan_name(&ahead);
     }
-    return !implies_poly(*line, by_voltage) || write_terms(line, 1, by_voltage, out);
+    if (!implies_poly(*line, by_voltage))
+        return true;
+    report_tell(line->report, GYR_NOTE, line->place,
+                "%s: its numbers are taken as the coefficients of a POLY(1), as in SPICE 2", line->subject);
+    return write_terms(line, 1, by_voltage, out);
 }
 
 static bool rewrite_controlled(PlainLine *plain) {

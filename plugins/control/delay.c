@@ -18,6 +18,9 @@ static const gyr_param params[] = {
                .type = GYR_INTEGER},
 };
 
+/* Ripple on a large offset arrives whole, and so does the tail of a fast decay. */
+static const Fidelity FIDELITY = {.noise = 1e-9, .memory = 5};
+
 typedef struct {
     gyr_unknown in, current;
     Transport transport;
@@ -31,7 +34,7 @@ static void setup(gyr_part *part) {
     Handles *handles = part->work;
     handles->current = gyr_add_branch(part, part->pin[OUT], GYR_GROUND);
     handles->in = gyr_live_unknown(part, IN);
-    transport_set_up(part, &handles->transport, 1, part->param[TIME]);
+    transport_set_up(part, &handles->transport, 1, part->param[TIME], FIDELITY);
 }
 
 static void stamp_initial(gyr_part *part) {
@@ -47,9 +50,8 @@ static void stamp_initial(gyr_part *part) {
 
 static void calculate_current(gyr_part *part) {
     const Handles *handles = part->work;
-    if (transport_record(part, &handles->transport, part->state,
-                         handles->in ? gyr_trace_of(part, handles->in) : (gyr_trace){part->param[IN], 0, 0}))
-        gyr_set_mode(part, APPROXIMATED);
+    const gyr_trace in = handles->in ? gyr_trace_of(part, handles->in) : (gyr_trace){part->param[IN], 0, 0};
+    transport_record(part, &handles->transport, part->state, &in, 1);
 }
 
 static void wave(const gyr_part *part, int32_t nth, double time, gyr_piece *piece) {

@@ -23,6 +23,8 @@ static const double MOST_FRONT_LOSS = 30;
 /* s; the unknown that keeps the operating point's wave is a low-pass this slow, and so transparent only at
  * DC. */
 static const double FOR_EVER = 1e18;
+/* A ringing lasts for many reflections, and noise that was kept would be reflected for ever. */
+static const Fidelity FIDELITY = {.noise = 1e-6, .memory = 50};
 
 #define LINE_PARAMS                                                                                          \
     [R] = {"r", "ohm", "series resistance for each unit of length", GYR_AT_LEAST_ZERO, .flags = CONSTANT},   \
@@ -102,7 +104,7 @@ static void set_up_waves(gyr_part *part, Line *line) {
             end->filters[nth].current = gyr_add_node(part, "loss");
         }
     }
-    transport_set_up(part, line->transport, ENDS, line->delay);
+    transport_set_up(part, line->transport, ENDS, line->delay, FIDELITY);
 }
 
 static void set_up(gyr_part *part, Constants k) {
@@ -256,14 +258,14 @@ static double change_of_wave(const Line *line, int to, const double *x) {
 static void calculate_current(gyr_part *part) {
     const Line *line = part->work;
     const gyr_now *now = part->now;
-    bool is_calm = !line->ladder;
-    for (int to = 0; to < ENDS && !line->ladder; to++)
-        is_calm &= transport_record(part, &line->transport[to], wave_of(part, to),
-                                    gyr_trace_through(change_of_wave(line, to, now->x_start),
-                                                      change_of_wave(line, to, now->x_middle),
-                                                      change_of_wave(line, to, now->x)));
-    if (is_calm)
-        gyr_set_mode(part, APPROXIMATED);
+    gyr_trace leaving[ENDS];
+    if (line->ladder)
+        return;
+    for (int to = 0; to < ENDS; to++)
+        leaving[to] =
+            gyr_trace_through(change_of_wave(line, to, now->x_start), change_of_wave(line, to, now->x_middle),
+                              change_of_wave(line, to, now->x));
+    transport_record(part, line->transport, part->state, leaving, ENDS);
 }
 
 static void wave(const gyr_part *part, int32_t nth, double time, gyr_piece *piece) {

@@ -73,7 +73,7 @@ static bool meet_at_corner(const Record *first, const Record *second, double res
     return fabs(jump) > CORNER * resolution || fabs(bend) > CORNER * resolution + explained;
 }
 
-bool history_record(History history, Record step, double now, double resolution) {
+bool history_record(History history, Record step, double now, double resolution, double longest) {
     Span *span = history.span;
     if (span->newest.length == 0) {
         span->newest = step;
@@ -81,7 +81,7 @@ bool history_record(History history, Record step, double now, double resolution)
     }
     Record both;
     const double error = span->merged_error + merge(&span->newest, &step, &both);
-    if (error <= resolution) {
+    if (error <= resolution && both.length <= longest) {
         span->newest = both;
         span->merged_error = error;
     } else {

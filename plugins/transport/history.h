@@ -31,9 +31,9 @@ typedef struct {
     Store *store;
 } History;
 
-/* Appends a step, and forgets what has arrived before `now`. Details below `resolution` may be lost. Returns
- * false if there is no room. */
-bool history_record(History history, Record step, double now, double resolution);
+/* Appends a step, and forgets what has arrived before `now`. Details below `resolution` may be lost, in
+ * records that are merged up to the length `longest`. Returns false if there is no room. */
+bool history_record(History history, Record step, double now, double resolution, double longest);
 
 /* The piece that holds `time`. Before the first record its value is left as it is, for at least `delay`. */
 void history_play(History history, double time, double delay, gyr_piece *piece);

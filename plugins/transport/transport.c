@@ -1,24 +1,26 @@
 #include "transport.h"
 
+#include <gyrator/response.h>
+
 /* The history's resolution, as a share of a wave's recent swing. Each reflection may add an error of this
  * size. */
 static const double RESOLUTION = 1e-4;
-/* In delays, or in steps if those are longer: how long a swing counts as recent. After that, ripple on a
- * large step is resolved too. */
-static const double MEMORY = 50;
-/* The swing counts as no less than this share of the largest wave so far, nor this many volts, or the
- * solver's noise would be kept as detail. */
-static const double LEAST_SHARE = 1e-2, LEAST_SWING = 1e-6;
+/* V: the swing counts as no less. */
+static const double LEAST_SWING = 1e-6;
+/* In delays: how often the gain of a loop is found, which costs as much as several steps. */
+static const double BETWEEN_CHECKS = 32;
 /* A wave is calm once one parabola has held it for this many delays, and that bends by under this share of
  * what the guards allow. With less it would go back and forth. */
 static const double CALM_DELAYS = 4, CALM_BEND = 0.25;
+/* Of its length: a level is the mean of the ends of two to four equal steps, and so lies about here. */
+static const double PLACE_OF_A_LEVEL = 0.7;
 /* In delays: a run that is longer would never end if its wave did not calm down. */
 static const double LONGEST_RUN = 1e9;
 
-void transport_set_up(gyr_part *part, Transport *transports, int count, double delay) {
+void transport_set_up(gyr_part *part, Transport *transports, int count, double delay, Fidelity fidelity) {
     const bool is_short = part->world->analysis == GYR_TRANSIENT && delay < part->world->output_step;
     for (Transport *own = transports; own < transports + count; own++) {
-        *own = (Transport){delay, gyr_allocate(part, sizeof(Store)), gyr_add_input(part)};
+        *own = (Transport){delay, fidelity, gyr_allocate(part, sizeof(Store)), gyr_add_input(part)};
         own->leading = is_short ? gyr_add_node(part, "leading") : GYR_GROUND;
         own->arriving = is_short ? gyr_add_node(part, "arriving") : GYR_GROUND;
     }
@@ -56,45 +58,115 @@ void transport_stamp(gyr_part *part, const Transport *transport, gyr_unknown fro
 static void follow_swing(Wave *wave, double value, double forgotten) {
     wave->high = value + fmax(wave->high - value, 0) * (1 - forgotten);
     wave->low = value - fmax(value - wave->low, 0) * (1 - forgotten);
-    wave->largest = fmax(wave->largest, fabs(value));
 }
 
-static double resolution_of(const Wave *wave) {
-    return RESOLUTION * fmax(wave->high - wave->low, LEAST_SHARE * wave->largest + LEAST_SWING);
+static double resolution_of(const Transport *transport, const Wave *wave) {
+    return fmax(RESOLUTION * (wave->high - wave->low + LEAST_SWING),
+                transport->fidelity.noise * fmax(wave->high, -wave->low));
 }
 
 /* Of (τ²/2)·w″. */
-static double most_bend(const Wave *wave) {
-    return resolution_of(wave) + LEAST_SWING;
+static double most_bend(const Transport *transport, const Wave *wave) {
+    return resolution_of(transport, wave) + LEAST_SWING;
 }
 
 static bool is_calm(const Transport *transport, const Wave *wave) {
     const Record *newest = &wave->span.newest;
     const double share = transport->delay / newest->length;
-    return transport->arriving && fmin(wave->played_for, newest->length) >= CALM_DELAYS * transport->delay &&
-           fabs(newest->value.curve) * share * share < CALM_BEND * most_bend(wave);
+    return wave->unrecorded == 0 &&
+           fmin(wave->played_for, newest->length) >= CALM_DELAYS * transport->delay &&
+           fabs(newest->value.curve) * share * share < CALM_BEND * most_bend(transport, wave);
 }
 
-bool transport_record(gyr_part *part, const Transport *transport, Wave *wave, gyr_trace leaving) {
+static void record(gyr_part *part, const Transport *transport, Wave *wave, gyr_trace leaving,
+                   double longest) {
     const gyr_now *now = part->now;
-    if (now->step == 0)
-        return false;
     wave->played_for = part->mode == APPROXIMATED ? 0 : wave->played_for + now->step;
     /* The engine shows the short steps that follow a breakpoint as one level. Played back, each such stair
      * would cause further breakpoints, so the next step is drawn backwards over it instead. */
     if (now->x_start == now->x && wave->unrecorded + now->step < transport->delay / 8) {
         wave->unrecorded += now->step;
-        return false;
+        return;
+    }
+    /* A longer level in a calm wave hides no jump, so it is drawn as the ramp that it stands for. */
+    if (now->x_start == now->x && part->mode == APPROXIMATED) {
+        const double before = gyr_trace_at(wave->span.newest.value, 1);
+        leaving = (gyr_trace){before, (leaving.start - before) / PLACE_OF_A_LEVEL, 0};
     }
     const double length = now->step + wave->unrecorded, begun = now->time - length;
     const Record step = {.start = begun + transport->delay,
                          .length = length,
                          .value = gyr_trace_part(leaving, -fmin(wave->unrecorded / now->step, 1), 1)};
     wave->unrecorded = 0;
-    follow_swing(wave, gyr_trace_at(leaving, 1), fmin(now->step / transport->delay, 1) / MEMORY);
-    if (!history_record(transport_history(transport, wave), step, begun, resolution_of(wave)))
+    follow_swing(wave, gyr_trace_at(leaving, 1),
+                 fmin(now->step / (transport->fidelity.memory * transport->delay), 1));
+    if (!history_record(transport_history(transport, wave), step, begun, resolution_of(transport, wave),
+                        longest))
         gyr_refuse(part, "what is on its way no longer fits in memory; shorten its delay or physicsstep");
-    return is_calm(transport, wave);
+}
+
+/* The gain from the waves that arrive to those that leave, at s = rate/τ. Currents into the rows of b give
+ * the matrices B and W, and the gain is the largest λ for which W − λ·B is singular. */
+static double loop_gain(gyr_part *part, const Transport *transports, int count, double rate) {
+    gyr_unknown nodes[2 * MOST_WAVES];
+    double ohms[4 * MOST_WAVES * MOST_WAVES], b[2][2] = {{1, 0}, {0, 1}}, w[2][2] = {{0}};
+    for (int k = 0; k < count; k++) {
+        nodes[k] = transports[k].arriving;
+        nodes[count + k] = transports[k].leading;
+    }
+    if (!gyr_impedances(part, rate / transports->delay, nodes, 2 * count, ohms))
+        return INFINITY;
+    for (int to = 0; to < count; to++) {
+        for (int from = 0; from < count; from++) {
+            const double m = ohms[(count + to) * 2 * count + from];
+            b[to][from] = ohms[to * 2 * count + from];
+            w[to][from] = part->mode == APPROXIMATED ? (m + rate * m + b[to][from]) / 2 : m;
+        }
+    }
+    const double of_b = b[0][0] * b[1][1] - b[0][1] * b[1][0],
+                 product = (w[0][0] * w[1][1] - w[0][1] * w[1][0]) / of_b,
+                 mean = (w[0][0] * b[1][1] + w[1][1] * b[0][0] - w[0][1] * b[1][0] - w[1][0] * b[0][1]) /
+                        (2 * of_b);
+    return mean * mean < product ? sqrt(product) : fabs(mean) + sqrt(mean * mean - product);
+}
+
+/* A passive circuit has none above 1, but for rounding. The first rate finds a loop whose crossover is fast
+ * enough for the delay to matter, and the second one that passes only high frequencies. */
+static bool has_loop_gain(gyr_part *part, const Transport *transports, int count) {
+    static const double MOST = 1 + 1e-6, SLOW = 0.1, FAST = 3;
+    return !(loop_gain(part, transports, count, SLOW) <= MOST &&
+             loop_gain(part, transports, count, FAST) <= MOST);
+}
+
+/* Stamping again has the engine ask for the pieces of the waves anew. */
+static void play_back(gyr_part *part) {
+    gyr_set_mode(part, PLAYED_BACK);
+    gyr_restamp(part);
+}
+
+void transport_record(gyr_part *part, const Transport *transports, Wave *waves, const gyr_trace *leaving,
+                      int count) {
+    const bool is_approximated = part->mode == APPROXIMATED;
+    /* A long record shows that a wave is calm, but it wipes out the seed of an oscillation. */
+    const double longest = transports->arriving && !waves->has_loop_gain ? INFINITY : transports->delay;
+    bool are_calm = true;
+    if (part->now->step == 0)
+        return;
+    for (int k = 0; k < count; k++) {
+        record(part, &transports[k], &waves[k], leaving[k], longest);
+        are_calm &= is_calm(&transports[k], &waves[k]);
+    }
+    waves->until_check -= part->now->step;
+    if (!transports->arriving || !(is_approximated || are_calm || waves->has_loop_gain))
+        return;
+    if (waves->until_check <= 0) {
+        waves->until_check = BETWEEN_CHECKS * transports->delay;
+        waves->has_loop_gain = has_loop_gain(part, transports, count);
+    }
+    if (are_calm && !waves->has_loop_gain)
+        gyr_set_mode(part, APPROXIMATED);
+    else if (is_approximated && waves->has_loop_gain)
+        play_back(part);
 }
 
 void transport_play(const gyr_part *part, const Transport *transport, Wave *wave, double time,
@@ -106,14 +178,12 @@ void transport_play(const gyr_part *part, const Transport *transport, Wave *wave
 void transport_guards(const gyr_part *part, const Transport *transport, const Wave *wave, double leaving,
                       double *value) {
     const double bend = part->mode == APPROXIMATED ? leaving - part->now->x[transport->leading] : 0;
-    value[0] = most_bend(wave) - bend;
-    value[1] = most_bend(wave) + bend;
+    value[0] = most_bend(transport, wave) - bend;
+    value[1] = most_bend(transport, wave) + bend;
 }
 
-/* Stamping again has the engine ask for the pieces of the waves anew. */
 void transport_on_event(gyr_part *part, uint32_t reason, int32_t index) {
     (void)reason;
     (void)index;
-    gyr_set_mode(part, PLAYED_BACK);
-    gyr_restamp(part);
+    play_back(part);
 }

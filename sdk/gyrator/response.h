@@ -29,4 +29,20 @@ typedef struct gyr_response {
     double (*latency)(const gyr_part *);
 } gyr_response;
 
+#define GYR_RESPONSE_HOST "gyrator.response_host"
+
+typedef struct gyr_response_host {
+    uint32_t size;
+    bool (*impedances)(gyr_part *, double alpha, const gyr_unknown *nodes, int32_t count, double *ohms);
+} gyr_response_host;
+
+/* In calculate_current: the impedance matrix of some nodes, in the whole circuit as it is now linearised, at
+ * s = alpha. ohms[to·count + from] is the voltage of `to` for each ampere into `from`. It costs a
+ * factorization, and returns false if that is singular. */
+static inline bool gyr_impedances(gyr_part *part, double alpha, const gyr_unknown *nodes, int32_t count,
+                                  double *ohms) {
+    return ((const gyr_response_host *)part->host->extension(GYR_RESPONSE_HOST))
+        ->impedances(part, alpha, nodes, count, ohms);
+}
+
 #endif

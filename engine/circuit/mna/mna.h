@@ -30,6 +30,7 @@ typedef struct Mna {
     Flows flows;
     Inputs inputs;
     TimedGuards timed;
+    struct Transfer *transfer; /* for whoever asks how the circuit would answer a current */
     Logic *logic;              /* null if no part has a logic pin */
     gyr_input *coupling_input; /* by coupling variable; 0 if it is not used */
     gyr_input injected;        /* the first of the injector's two, or 0 */

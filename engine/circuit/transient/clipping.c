@@ -1,23 +1,16 @@
 #include "circuit/transient/clipping.h"
 
+#include "circuit/mna/transfer.h"
 #include "circuit/mna/watched.h"
 
 struct Clipping {
     Mna *mna;
-    unsigned layout;
-    double *matrix; /* by entry of the pattern */
-    Lu *lu;         /* its own, since this matrix wants other pivots than the steps' do */
-    LuFactors factors;
-    bool is_factored; /* for the ringing in hand */
-    double *rhs, *response;
+    const Clipped *clipped; /* the ringing in hand */
+    bool is_factored;       /* for that */
 };
 
 Clipping *clipping_new(Mna *mna) {
-    Arena *arena = mna->half->arena;
-    Clipping *self = NEW(arena, Clipping, 1);
-    *self = (Clipping){mna, .rhs = network_new_vector(&mna->network, arena),
-                       .response = network_new_vector(&mna->network, arena)};
-    return self;
+    return arena_copy(mna->half->arena, &(Clipping){mna}, sizeof(Clipping));
 }
 
 static bool has_the_same_ends(Pair a, Pair b) {
@@ -39,46 +32,23 @@ static bool is_moved(const Mna *mna, const Clipped *clipped, Pair ends) {
            clipped->least_share * fabs(across(mna->x, ends));
 }
 
-static bool may_clip(const Mna *mna, const Clipped *clipped, const Flow *flow) {
-    return flow_is_a_diode(&mna->flows, flow) && is_moved(mna, clipped, flow->rows);
+static bool may_clip(const void *context, const Flow *flow) {
+    const Clipping *self = context;
+    return flow_is_a_diode(&self->mna->flows, flow) && is_moved(self->mna, self->clipped, flow->rows);
 }
 
-static bool factor(Clipping *self, const Clipped *clipped) {
-    Mna *mna = self->mna;
-    const Equations *equations = &mna->equations;
-    const double alpha = 1 / clipped->duration, *values = mna_configuration(mna)->values;
-    if (mna_has_new_layout(mna, &self->layout)) {
-        self->matrix = NEW(equations->arena, double, equations->pattern.count + 1);
-        self->lu = lu_new(equations->arena, &equations->pattern);
-        self->factors = (LuFactors){0};
-    }
-    equations_assemble(equations, values, alpha, self->matrix);
-    EACH_ITEM (const FlowPlace, place, equations->flow_places) {
-        const JacobianEntry *entry = &mna->flows.entries[place->entry];
-        const Flow *flow = &mna->flows.flow[entry->flow];
-        const double conductance =
-            may_clip(mna, clipped, flow) ? mna->half->options->gmin : *entry->conductance;
-        self->matrix[place->place] +=
-            place->sign * flow->multiplier * (conductance + alpha * *entry->capacitance);
-    }
-    lu_forget(self->lu);
-    return lu_factor(self->lu, self->matrix, &self->factors);
-}
-
-static bool moves_a_watched_voltage(Clipping *self, const Tolerances *tolerances, const Clipped *clipped,
-                                    Pair diode) {
+static bool moves_a_watched_voltage(Clipping *self, const Tolerances *tolerances, Pair diode) {
     const Network *network = &self->mna->network;
     const Options *options = self->mna->half->options;
-    self->is_factored = self->is_factored || factor(self, clipped);
+    const Clipped *clipped = self->clipped;
+    self->is_factored =
+        self->is_factored || transfer_factor(self->mna->transfer, 1 / clipped->duration, may_clip, self);
     if (!self->is_factored)
         return true;
-    clear_vector(network, self->rhs);
-    self->rhs[diode.plus] -= clipped->charge / clipped->duration;
-    self->rhs[diode.minus] += clipped->charge / clipped->duration;
-    lu_solve(&self->factors, self->rhs, self->response);
+    const double *response = transfer_respond(self->mna->transfer, diode);
     for (int k = 1; k < network->size; k++)
         if (network->kind[k] == GYR_VOLTAGE && tolerances->watch[k] > UNWATCHED &&
-            !(fabs(self->response[k]) <=
+            !(fabs(response[k] * clipped->charge / clipped->duration) <=
               options->reltol * tolerances_magnitude(tolerances, k) + options->vntol))
             return true;
     return false;
@@ -87,15 +57,16 @@ static bool moves_a_watched_voltage(Clipping *self, const Tolerances *tolerances
 bool clipping_matters(Clipping *self, const Tolerances *tolerances, const Clipped *clipped) {
     Mna *mna = self->mna;
     const Configuration *configuration = mna_configuration(mna);
+    self->clipped = clipped;
     self->is_factored = false;
     for (int k = 0; k < mna->flows.count; k++)
-        if (may_clip(mna, clipped, &mna->flows.flow[k]) &&
-            moves_a_watched_voltage(self, tolerances, clipped, mna->flows.flow[k].rows))
+        if (may_clip(self, &mna->flows.flow[k]) &&
+            moves_a_watched_voltage(self, tolerances, mna->flows.flow[k].rows))
             return true;
     for (int k = 0; k < configuration->guard_count; k++) {
         const Guard *guard = &configuration->guards[k];
         if (guard_is_a_diode(guard) && is_moved(mna, clipped, guard->across) &&
-            moves_a_watched_voltage(self, tolerances, clipped, guard->across))
+            moves_a_watched_voltage(self, tolerances, guard->across))
             return true;
     }
     return false;

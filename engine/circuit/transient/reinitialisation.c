@@ -163,11 +163,12 @@ static double size_of_store(const Reinitialiser *self, gyr_unknown k, const doub
 static double ramp_of(const Reinitialiser *self, int count) {
     const Entries c = self->mna->equations.c;
     const Options *options = self->mna->half->options;
-    const double *last = self->x[count - 1], *before = self->x[count - 2];
+    const double *last = self->x[count - 1], *before = self->x[count - 2],
+                 *values = mna_configuration(self->mna)->values;
     double most = 0;
     for (const struct Entry *entry = c.entries; entry < c.entries + c.count; entry++) {
         const int k = entry->row;
-        if (entry->column == k && self->mna->network.kind[k] != UNKNOWN_OTHER)
+        if (entry->column == k && values[entry->place] != 0 && self->mna->network.kind[k] != UNKNOWN_OTHER)
             most = larger(most, fabs(last[k] - before[k]) / (size_of_store(self, k, last) + options->vntol));
     }
     return most / sqrt(LARGEST_LOSS * options->reltol / MOST_DAMPING_STEPS);
@@ -224,11 +225,13 @@ static void commit_euler_steps(Reinitialiser *self, double step, int count, doub
 }
 
 static bool moved_a_store(const Reinitialiser *self, const double *x) {
-    const Mna *mna = self->mna;
+    Mna *mna = self->mna;
     const Entries c = mna->equations.c;
+    const double *values = mna_configuration(mna)->values;
     for (int nth = 0; nth < c.count; nth++) {
         int k = c.entries[nth].column;
-        if (!(fabs(x[k] - mna->x[k]) <=
+        if (values[c.entries[nth].place] != 0 &&
+            !(fabs(x[k] - mna->x[k]) <=
               LARGEST_CREEP * mna->half->options->reltol * tolerances_magnitude(self->tolerances, k)))
             return true;
     }

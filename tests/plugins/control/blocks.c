@@ -52,6 +52,23 @@ TEST(a_short_delay_takes_long_steps_between_edges) {
     ck_assert_uint_lt(gyr_sim_stats(result->sim)->circuit_steps, 2000);
 }
 
+/* y′ = k·(1 − y(t − τ)) is unstable from k·τ = π/2, and then oscillates with a period near 4·τ. The limit on
+ * the rate bounds it, and makes that period exact. */
+TEST(a_loop_that_a_short_delay_makes_unstable_oscillates) {
+    const Result *result =
+        run_deck("B1 0 y I={limit(time*2k*(1+time-v(d)),-1,1)}\nC1 y 0 1u ic=1\n"
+                 "Xd d delay in={v(y)} time=1u out0=1\n.tran 20u 1.5m uic\n"
+                 ".meas tran period trig v(y) val=1 td=1.4m rise=1 targ v(y) val=1 td=1.4m rise=2\n");
+    assert_relative(measured(result, "period"), 4e-6, 5e-3);
+}
+
+TEST(a_small_pulse_is_delayed_whole_on_an_offset_and_after_a_large_one) {
+    const Result *result =
+        run_deck("V1 a b pulse(400 406 1u 10n 10n 1u)\nV2 b 0 pulse(0 4m 20u 5n 5n 10n)\n"
+                 "Xd d delay in={v(a)} time=20n\n.tran 1u 50u\n.meas tran height pp v(d) from=10u\n");
+    assert_relative(measured(result, "height"), 4e-3, 2e-3);
+}
+
 TEST(a_latch_remembers_and_a_debounce_waits) {
     const Result *result =
         run_deck("V1 a 0 pwl(0 0 1 1 2 0 3 1 6 1 7 0)\nXl q latch set={v(a)>0.9} reset={time>8}\n"
