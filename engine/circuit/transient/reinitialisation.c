@@ -174,19 +174,46 @@ static double ramp_of(const Reinitialiser *self, int count) {
     return most / sqrt(LARGEST_LOSS * options->reltol / MOST_DAMPING_STEPS);
 }
 
-/* Whether the first step moved much more charge or flux than the last one did. */
+/* Whether the first step moved much more charge or flux into a row than the last one did. */
+static bool has_jumped(const Reinitialiser *self, gyr_unknown k, double storage, double step,
+                       const double *end) {
+    const Options *options = self->mna->half->options;
+    return k && storage > 0 &&
+           step * fabs(self->first_rate[k] - self->rate[k]) >
+               storage * (LARGEST_JUMP * options->reltol * size_of_store(self, k, end) + options->vntol);
+}
+
+/* Whether the first step stands out in a signal of which more than the mean is measured. */
+static bool shows_a_spike(const Reinitialiser *self, const double *end) {
+    const Integrands *integrands = &self->tolerances->integrands;
+    for (const Integrand *own = integrands->items; own < integrands->items + integrands->count; own++)
+        if (!own->is_only_summed && fabs(self->x[0][own->unknown] - end[own->unknown]) >
+                                        AT_REST * tolerances_magnitude(self->tolerances, own->unknown) +
+                                            self->tolerances->tolerance[own->unknown])
+            return true;
+    return false;
+}
+
+/* Every edge of a converter charges some junction at once, so a flow's charge counts only where it shows. */
 static bool swallowed_a_transient(const Reinitialiser *self, double step, const double *end) {
     Mna *mna = self->mna;
     const Entries c = mna->equations.c;
-    const Options *options = mna->half->options;
+    const Flows *flows = &mna->flows;
     const double *values = mna_configuration(mna)->values;
-    for (const struct Entry *entry = c.entries; entry < c.entries + c.count && !mna->state->has_pending;
-         entry++) {
-        int k = entry->row;
-        double storage = entry->column == k ? fabs(values[entry->place]) : 0,
-               size = size_of_store(self, k, end);
-        if (storage > 0 && step * fabs(self->first_rate[k] - self->rate[k]) >
-                               storage * (LARGEST_JUMP * options->reltol * size + options->vntol))
+    if (mna->state->has_pending)
+        return false;
+    for (const struct Entry *entry = c.entries; entry < c.entries + c.count; entry++)
+        if (entry->column == entry->row &&
+            has_jumped(self, entry->row, fabs(values[entry->place]), step, end))
+            return true;
+    if (mna->state->discontinuity.jump != JUMP_OF_MODES || !shows_a_spike(self, end))
+        return false;
+    for (const JacobianEntry *entry = flows->entries; entry < flows->entries + flows->entry_count; entry++) {
+        const Flow *flow = &flows->flow[entry->flow];
+        const double storage = flow->multiplier * fabs(*entry->capacitance);
+        if (same_pair(flow->rows, flows->ends[entry->control]) &&
+            (has_jumped(self, flow->rows.plus, storage, step, end) ||
+             has_jumped(self, flow->rows.minus, storage, step, end)))
             return true;
     }
     return false;
