@@ -210,3 +210,11 @@ bool hooks_relatch(const Hooks *hooks, bool only_first, bool is_at_a_fold) {
     }
     return moved;
 }
+
+uint64_t hooks_hash_discrete(const Hooks *hooks) {
+    uint64_t hash = hooks->mna->state->modes;
+    EACH (const Part, part, hooks->guarded)
+        for (int k = 0; part->relatch && k < part->live->evaluator.program->latch_count; k++)
+            hash = mix(hash + bits_of(part->live->evaluator.latch[k]));
+    return hash;
+}

@@ -44,3 +44,6 @@ static inline bool hooks_answer_guards(const Hooks *hooks) {
 /* Moves the latches of expressions to the instant that is being looked at. Returns whether any moved. At a
  * fold the modes have been going round, and some of them are unstable. */
 bool hooks_relatch(const Hooks *hooks, bool only_first, bool is_at_a_fold);
+
+/* Of all modes and latches. */
+uint64_t hooks_hash_discrete(const Hooks *hooks);

@@ -39,12 +39,30 @@ static bool flip_broken(Mna *mna, const double *x, bool only_first) {
     return flipped != NULL;
 }
 
+/* A pass of the least-index rule, and the modes and latches that it began with. */
+typedef struct {
+    guint pass;
+    uint64_t hash;
+} Landmark;
+
+/* Modes that come round again will do so until the last pass, so the whole cycles before that are left out.
+ * The landmark moves on whenever the passes have doubled (Brent 1980). Returns the new last pass. */
+static guint skip_cycles(const Solver *solver, Landmark *landmark, guint pass, guint last) {
+    const uint64_t hash = mix(hooks_hash_discrete(solver->hooks) + solver->has_changed_signs);
+    if (landmark->pass && hash == landmark->hash)
+        return pass + (last - pass) % (pass - landmark->pass);
+    if (pass >= 2 * landmark->pass)
+        *landmark = (Landmark){pass, hash};
+    return last;
+}
+
 bool solver_iterate_events(Solver *solver, const Stage *stage) {
     Mna *mna = solver->mna;
     guint most_passes =
         SPARE_PASSES + PASSES_FOR_EACH_PART * (mna->network.switched->len + solver->hooks->guarded->len);
     solver->is_unsettled = solver->has_changed_signs = false;
     uint64_t first_signs = 0;
+    Landmark landmark = {0};
     for (guint pass = 0;; pass++) {
         bool only_first = pass >= PASSES_OF_ALL_AT_ONCE;
         if (!(pass > 0 && solver_is_linear(solver) ? linear_solve(&solver->linear, stage)
@@ -54,6 +72,8 @@ bool solver_iterate_events(Solver *solver, const Stage *stage) {
             first_signs = solver_signs(solver);
         else
             solver->has_changed_signs |= solver_signs(solver) != first_signs;
+        if (only_first)
+            most_passes = skip_cycles(solver, &landmark, pass, most_passes);
         solver->is_unsettled = pass == most_passes;
         if (solver->is_unsettled ||
             !(flip_broken(mna, stage->x, only_first) ||
