@@ -28,8 +28,8 @@ bool zeno_is_dwelling(const Zeno *zeno) {
     return zeno->count > EVENTS_BEFORE_DWELLING;
 }
 
-bool zeno_is_lasting(const Zeno *zeno) {
-    return zeno->count >= LASTING;
+bool zeno_note_dwelling(Zeno *zeno) {
+    return zeno_is_dwelling(zeno) && zeno->dwellings < LASTING && ++zeno->dwellings == LASTING;
 }
 
 bool zeno_is_endless(const Zeno *zeno) {

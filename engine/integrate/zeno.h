@@ -6,9 +6,10 @@
 #include <stdbool.h>
 
 typedef struct {
-    int count;  /* of events that came at once; each step that gets somewhere halves it */
-    int stalls; /* how often the step has shrunk to nothing since it last grew well again; its owner clears
-                   this */
+    int count;     /* of events that came at once; each step that gets somewhere halves it */
+    int dwellings; /* how many re-initialisations have dwelt, up to the number that is worth a warning */
+    int stalls;    /* how often the step has shrunk to nothing since it last grew well again; its owner clears
+                      this */
 } Zeno;
 
 static inline void zeno_note_event(Zeno *zeno) {
@@ -25,9 +26,11 @@ double zeno_dwell(const Zeno *zeno, double dwell);
 /* Whether that is more than `dwell`. */
 bool zeno_is_dwelling(const Zeno *zeno);
 
-/* Whether the events have gone on for so long that the user should hear of it; and for so long that they will
- * not end. */
-bool zeno_is_lasting(const Zeno *zeno);
+/* Takes in a re-initialisation. Returns true for the one from which the user should hear of the events. They
+ * need not come in one run, since a part may chatter in bursts. */
+bool zeno_note_dwelling(Zeno *zeno);
+
+/* Whether the events have gone on for so long that they will not end. */
 bool zeno_is_endless(const Zeno *zeno);
 
 /* The step has shrunk to `shortest` at a jump that no guard announces, which a re-initialisation is to cross.

@@ -420,3 +420,13 @@ TEST(an_unclamped_choke_is_cut_off_behind_a_drain_resistance) {
                                     "lambda=0.01 rd=0.05)\n.tran 5.775u 1.155m\n.meas tran top max i(l1)\n");
     assert_relative(measured(result, "top"), 26.1 / 104.2 * -expm1(-114.9e-6 * 104.2 / 8.84e-3), 3e-3);
 }
+
+/* The switch holds the current at its limit. The junction's charge parts the chatter into short bursts. */
+TEST(a_current_limit_without_hysteresis_gets_a_warning) {
+    const Result *result =
+        run_deck("V1 in 0 12\nS1 in x q 0 sw\n.model sw sw(vt=0.5 vh=0.05 ron=50m)\nD1 0 x d\n"
+                 ".model d d(is=1n rs=20m cjo=100p)\nL1 x o 171u ic=1.139\nV2 o 0 3\nBr r 0 V=i(L1)>1.14\n"
+                 "Bq q 0 V=v(r)<0.5\n.tran 1u 200n uic\n.meas tran i find i(L1) at=200n\n");
+    assert_relative(measured(result, "i"), 1.14, 1e-4);
+    assert_holds(result->messages->str, "back and forth");
+}

@@ -372,7 +372,7 @@ double step_usual(const Stepping *stepping) {
 
 static void warn_of_zeno(Stepping *stepping) {
     const Mna *mna = stepping->mna;
-    if (!zeno_is_lasting(&stepping->state->zeno) || stepping->warned_of_zeno || !mna->culprit)
+    if (!zeno_note_dwelling(&stepping->state->zeno) || stepping->warned_of_zeno || !mna->culprit)
         return;
     stepping->warned_of_zeno = true;
     report_tell(mna->half->report, GYR_WARNING, mna->culprit->call->place,
