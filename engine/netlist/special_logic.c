@@ -70,6 +70,14 @@ static bool with_and(const CodeCall *call) {
     return with_bridges(call, parts);
 }
 
+/* Published models leave D open in a flip-flop that its clock is to set. */
+static bool with_flip_flop(const CodeCall *call) {
+    g_autoptr(GString) parts = g_string_new("Xhigh high logic_level value=1");
+    g_string_append_printf(parts, "\nXg y 0 l3 %s l4 l5 dff both=0 ic={ic>own_ref}" DELAYS,
+                           uses_input(call, 1) ? "l1" : "high");
+    return with_bridges(call, parts);
+}
+
 /* It compares its first input with its second. */
 static bool with_hysteresis(const CodeCall *call) {
     const bool has_plus = uses_input(call, 1), has_minus = uses_input(call, 2);
@@ -95,7 +103,7 @@ const CodeModel special_logic[] = {
      "\nXg y l1 l2 l3 l4 l5 lut table=\"01101000100000001000000000000000\"" DELAYS},
     {"schmitt schmtbuf schmtinv diffschmitt diffschmtbuf diffschmtinv", PINS, PARAMS " vt=0.5 vh=0",
      with_hysteresis, ""},
-    {"dflop", PINS, PARAMS " ic=0", plainly, "\nXg y 0 l3 l1 l4 l5 dff both=0 ic={ic>own_ref}" DELAYS},
+    {"dflop", PINS, PARAMS " ic=0", with_flip_flop, ""},
     {"srflop", PINS, PARAMS " ic=0", plainly, "\nXg y 0 0 0 l1 l2 dff both=0 ic={ic>own_ref}" DELAYS},
     {"counter", PINS, PARAMS " cycles duty=0.5", plainly,
      "\nXg y l1 l2 clock_divider n={cycles} high={max(floor(cycles*duty),1)} rise=0 fall=0"},
