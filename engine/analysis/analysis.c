@@ -33,8 +33,10 @@ bool analysis_run(Simulation *sim, const Analysis *analysis, int round) {
         measuring_break_off(run->measuring, run->time);
     if (run && analysis->kind == ANALYSIS_TRAN && round == 0)
         run_take_shares(run);
-    if (ok && analysis->kind == ANALYSIS_TRAN && round == 0)
+    if (ok && analysis->kind == ANALYSIS_TRAN && round == 0) {
         run_check_energy(run);
+        bus_check_stability(run->bus);
+    }
     run_close(run);
     return ok;
 }

@@ -395,6 +395,10 @@ EnergyAccount bus_account(const Bus *bus, const Instance *instance) {
                            a.handled + b.handled};
 }
 
+void bus_check_stability(Bus *bus) {
+    circuit_check_stability(bus->circuit);
+}
+
 double bus_imbalance(const Bus *bus) {
     return circuit_imbalance(bus->circuit) + mechanics_imbalance(bus->mechanics);
 }

@@ -70,6 +70,9 @@ bool bus_settle(Bus *bus);
 EnergyAccount bus_account(const Bus *bus, const Instance *instance);
 double bus_imbalance(const Bus *bus);
 
+/* See circuit_check_stability(). */
+void bus_check_stability(Bus *bus);
+
 /* Outside a transient: finds the operating point again after actions, and the response at a frequency. That
  * is by model_channel(), and a signal that is no phasor is left as it is. */
 bool bus_solve_again(Bus *bus);

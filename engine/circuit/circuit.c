@@ -291,6 +291,12 @@ bool circuit_send_text(Circuit *circuit, const Instance *instance, const char *t
     return instance->type->device.receive_text(&mna->network.by_instance[instance->index]->api, text);
 }
 
+void circuit_check_stability(Circuit *circuit) {
+    Stepping *stepping = circuit->stepping;
+    stability_check_at_end(&stepping->stability,
+                           smaller(stepping->state->control.step, step_longest(stepping)));
+}
+
 bool circuit_undo_runaway(Circuit *circuit, double start, const void *checkpoint) {
     Stability *stability = &circuit->stepping->stability;
     const StabilityState failed = *stability->state;

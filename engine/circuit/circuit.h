@@ -61,6 +61,9 @@ void circuit_follow_world(Circuit *circuit);
 void circuit_reset(Circuit *circuit, const Instance *instance, bool power_cycle);
 bool circuit_send_text(Circuit *circuit, const Instance *instance, const char *text);
 
+/* At the end of a run: warns of an unstable pole that the steps have missed. */
+void circuit_check_stability(Circuit *circuit);
+
 /* After a macro step has failed. If an unstable pole of a model made the solution run away, it goes back to
  * `checkpoint`, which is its state at `start`, and returns true. That pole is then stepped over. */
 bool circuit_undo_runaway(Circuit *circuit, double start, const void *checkpoint);

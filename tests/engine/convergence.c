@@ -430,3 +430,13 @@ TEST(a_current_limit_without_hysteresis_gets_a_warning) {
     assert_relative(measured(result, "i"), 1.14, 1e-4);
     assert_holds(result->messages->str, "back and forth");
 }
+
+/* Three equal lags oscillate from a gain of 8, which this one passes after the last search for poles. */
+TEST(a_loop_that_becomes_unstable_late_gets_a_warning) {
+    static const char deck[] =
+        "Vk k 0 pwl(0 4 0.7 4 0.75 %d)\nB1 a 0 V=limit(v(k)*(1-v(d)),-5,5)\nG1 0 b a b 1m\n"
+        "C1 b 0 0.3u\nG2 0 c b c 1m\nC2 c 0 0.3u\nG3 0 d c d 1m\nC3 d 0 0.3u\n.tran 1m 1\n"
+        ".meas tran swing pp v(d) from=0.98\n";
+    assert_holds(run_deck(deck, 10)->messages->str, "has become unstable");
+    ck_assert_str_eq(run_deck(deck, 7)->messages->str, "");
+}

@@ -137,6 +137,22 @@ void stability_search(Stability *stability, double step) {
     }
 }
 
+void stability_check_at_end(Stability *stability, double step) {
+    const Mna *mna = stability->mna;
+    if (isinf(stability->state->next_search))
+        return;
+    const double found_at = sort_poles(stability, step, TOO_FAST, TOO_FAST);
+    const double complex pole = found_at > 0 ? pole_search_near(stability->search, found_at) : 0;
+    if (creal(pole) * step < 1)
+        return;
+    const Call *call =
+        network_user_of(&mna->network, largest_in(mna, pole_search_mode(stability->search)))->call;
+    report_tell(mna->half->report, GYR_WARNING, call->place,
+                "%s: by the end of the run the circuit has become unstable here, with a pole at %.3g Hz, and "
+                "long steps have held it at rest; to see it leave, give .tran a longest step of %.2g s",
+                call->label, cabs(pole) / (2 * G_PI), 0.5 / cabs(pole));
+}
+
 bool stability_has_run_away(const Stability *stability, double time) {
     const Mna *mna = stability->mna;
     const StabilityState *state = stability->state;

@@ -36,6 +36,10 @@ Stability stability_new(Mna *mna);
  * discontinuity. */
 void stability_search(Stability *stability, double step);
 
+/* Warns if the circuit has become unstable since the last search, in a mode that steps of this length damp.
+ */
+void stability_check_at_end(Stability *stability, double step);
+
 /* Takes in a step of a circuit with flows. `room` is the longest that its sources would have allowed. An
  * oscillation of its own that would take millions of steps for each output step, as a flawed charge model
  * gives, is stepped over too. */
