@@ -2,6 +2,7 @@
 
 #include "circuit/newton/continuation.h"
 #include "circuit/newton/differentiation.h"
+#include "circuit/transient/overdrawn_charge.h"
 #include "integrate/step_control.h"
 
 /* What an event needed at the start of a run it may not later, so it is judged again this often. */
@@ -219,16 +220,22 @@ static bool swallowed_a_transient(const Reinitialiser *self, double step, const 
     return false;
 }
 
+/* Only an overdrawn charge that shows is worth another try. Returns whether it has mended one. */
+static bool mend_false_spikes(const Reinitialiser *self, const double *end) {
+    return !self->mna->state->has_pending && shows_a_spike(self, end) &&
+           mend_overdrawn_charges(self->tolerances, (DampedSteps){self->x[0], end, self->charge}, AT_REST);
+}
+
 /* A switch may well move a little charge at once, as a diode's when it recovers. But a store that follows a
- * source only gives up the error of the last step, and so does a flow whose spike no step can follow. */
-static bool may_show_a_false_impulse(const Reinitialiser *self, double step, bool is_impulse) {
+ * source only gives up the error of the last step. */
+static bool may_show_a_false_impulse(const Reinitialiser *self, double step) {
     return !integrands_are_only_summed(&self->tolerances->integrands) &&
-           (is_impulse || self->mna->state->discontinuity.jump != JUMP_OF_MODES ||
+           (self->mna->state->discontinuity.jump != JUMP_OF_MODES ||
             differentiation_is_present(self->integrator->solver, 1 / step, self->scratch));
 }
 
 /* The steps are logged as one, at their mean, so that integrals over them stay exact. */
-static void commit_euler_steps(Reinitialiser *self, double step, int count, double limit, bool is_impulse) {
+static void commit_euler_steps(Reinitialiser *self, double step, int count, double limit) {
     Mna *mna = self->mna;
     for (int k = 0; k < count && self->commit->energy.metered->len; k++)
         energy_balance_add_euler(&self->commit->energy, (k + 1) * step, step, k ? self->x[k - 1] : mna->x,
@@ -242,7 +249,7 @@ static void commit_euler_steps(Reinitialiser *self, double step, int count, doub
         for (int k = 0, size = mna->network.size; k < size; k++)
             mean[k] += share * (x[k] - mean[k]);
     }
-    if (may_show_a_false_impulse(self, step, is_impulse))
+    if (may_show_a_false_impulse(self, step))
         tolerances_drop_false_impulses(self->tolerances, mean, self->x[count - 1], count * step);
     discontinuity_clear(&mna->state->discontinuity);
     commit_level(self->commit, mean, instant_before(mna->state->time + count * step, limit));
@@ -303,7 +310,6 @@ typedef struct {
     double share, step;
     int count; /* zero if they have no solution */
     bool may_grow;
-    bool is_impulse; /* the first stands out among flows, though it is as short as it may be */
 } Damping;
 
 static void damp_again(Reinitialiser *self, Damping *damping, double step) {
@@ -386,10 +392,8 @@ static void outlast_impulses(Reinitialiser *self, Damping *damping, const Dampin
 static double judge(const Reinitialiser *self, DampingMemory *memory, Damping *damping, bool at_rest,
                     bool can_shrink) {
     const double ramp = at_rest ? 0 : ramp_of(self, damping->count);
-    const bool is_too_long = memory->is_followed && damping->count > 2;
-    damping->is_impulse = is_too_long && !can_shrink && self->mna->flows.count;
-    if (can_shrink &&
-        (is_too_long || swallowed_a_transient(self, damping->step, self->x[damping->count - 1]))) {
+    if (can_shrink && ((memory->is_followed && damping->count > 2) ||
+                       swallowed_a_transient(self, damping->step, self->x[damping->count - 1]))) {
         memory->is_followed = true;
         return 1.0 / 16;
     }
@@ -407,6 +411,10 @@ static Damping find_damping(Reinitialiser *self, DampingMemory *memory, DampingR
         damping.step = damping_step(self, damping.share, request);
         hooks_pre_step(self->commit->hooks, damping.step, tries > 0);
         damping.count = damp(self, damping.step, &at_rest);
+        if (damping.count && 2 * tries < MOST_TRIES && mend_false_spikes(self, self->x[damping.count - 1])) {
+            damping.share = larger(damping.share, DAMPING_SHARE);
+            continue;
+        }
         const bool can_shrink = may_shrink && damping.share > LEAST_SHARE &&
                                 damping.step > 2 * larger(shortest_step(mna), request->shortest);
         const double factor = damping.count ? judge(self, memory, &damping, at_rest, can_shrink) : 1;
@@ -477,7 +485,7 @@ bool reinitialise(Reinitialiser *self, DampingMemory *memory, DampingRequest req
         return solver_complain(
             solver,
             "no solution is found after a switch; add a little capacitance or series resistance near it");
-    commit_euler_steps(self, damping.step, damping.count, request.limit, damping.is_impulse);
+    commit_euler_steps(self, damping.step, damping.count, request.limit);
     if (hooks_answer_guards(self->commit->hooks) || solver->is_unsettled)
         zeno_note_event(self->zeno);
     return report_ok(mna->half->report);
@@ -571,7 +579,7 @@ bool reinitialiser_euler_step(Reinitialiser *self, double end, double limit, boo
     Stage stage = first_stage(self, step_rounded(length));
     if (!solver_iterate_events(self->integrator->solver, &stage))
         return false;
-    commit_euler_steps(self, length, 1, limit, false);
+    commit_euler_steps(self, length, 1, limit);
     hooks_answer_guards(self->commit->hooks);
     return true;
 }
