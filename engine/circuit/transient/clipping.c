@@ -3,15 +3,11 @@
 #include "circuit/mna/transfer.h"
 #include "circuit/mna/watched.h"
 
-struct Clipping {
+typedef struct {
     Mna *mna;
-    const Clipped *clipped; /* the ringing in hand */
-    bool is_factored;       /* for that */
-};
-
-Clipping *clipping_new(Mna *mna) {
-    return arena_copy(mna->half->arena, &(Clipping){mna}, sizeof(Clipping));
-}
+    const Clipped *clipped;
+    bool is_factored;
+} Clipping;
 
 static bool has_the_same_ends(Pair a, Pair b) {
     return same_pair(a, b) || same_pair(a, (Pair){b.minus, b.plus});
@@ -54,19 +50,18 @@ static bool moves_a_watched_voltage(Clipping *self, const Tolerances *tolerances
     return false;
 }
 
-bool clipping_matters(Clipping *self, const Tolerances *tolerances, const Clipped *clipped) {
-    Mna *mna = self->mna;
+bool clipping_matters(const Tolerances *tolerances, const Clipped *clipped) {
+    Mna *mna = tolerances->mna;
     const Configuration *configuration = mna_configuration(mna);
-    self->clipped = clipped;
-    self->is_factored = false;
+    Clipping self = {mna, clipped};
     for (int k = 0; k < mna->flows.count; k++)
-        if (may_clip(self, &mna->flows.flow[k]) &&
-            moves_a_watched_voltage(self, tolerances, mna->flows.flow[k].rows))
+        if (may_clip(&self, &mna->flows.flow[k]) &&
+            moves_a_watched_voltage(&self, tolerances, mna->flows.flow[k].rows))
             return true;
     for (int k = 0; k < configuration->guard_count; k++) {
         const Guard *guard = &configuration->guards[k];
         if (guard_is_a_diode(guard) && is_moved(mna, clipped, guard->across) &&
-            moves_a_watched_voltage(self, tolerances, guard->across))
+            moves_a_watched_voltage(&self, tolerances, guard->across))
             return true;
     }
     return false;

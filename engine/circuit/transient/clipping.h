@@ -8,10 +8,6 @@
 
 #include "circuit/transient/tolerances.h"
 
-typedef struct Clipping Clipping;
-
-Clipping *clipping_new(Mna *mna);
-
 /* A junction whose current depends on its own voltage alone. */
 bool flow_is_a_diode(const Flows *flows, const Flow *flow);
 
@@ -26,4 +22,4 @@ typedef struct {
 } Clipped;
 
 /* Whether some watched voltage could move by more than reltol. */
-bool clipping_matters(Clipping *self, const Tolerances *tolerances, const Clipped *clipped);
+bool clipping_matters(const Tolerances *tolerances, const Clipped *clipped);

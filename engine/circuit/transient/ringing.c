@@ -1,5 +1,7 @@
 #include "circuit/transient/ringing.h"
 
+#include "circuit/transient/clipping.h"
+
 /* In cycles: how long a ringing is followed before the first watch, and a watch's length. */
 static const double FIRST_WAIT = 2, WATCH = 2;
 /* Of the cycles so far: the wait after a watch that fails. */
@@ -34,7 +36,6 @@ Ringing ringing_new(const Hooks *hooks, const Tolerances *tolerances, const Stab
         if (signal->detail != DETAIL_NONE || signal->id < 0 || (signal->readers & READ_BY_MECHANICS))
             g_ptr_array_add(self.read, signal);
     self.state = STATE_NEW(state, RingingState, 1);
-    self.clipping = clipping_new(hooks->mna);
     self.swing = network_new_vector(&mna->network, half->arena);
     self.unknowns = STATE_NEW(state, Span, mna->network.size);
     self.flows = STATE_NEW(state, Span, mna->flows.count);
@@ -146,9 +147,8 @@ static bool feeds_a_detector(const Ringing *self, double period) {
     double amperes = 0;
     for (int k = 1; k < mna->network.size; k++)
         amperes = larger(amperes, mna->network.kind[k] == GYR_CURRENT ? self->swing[k] : 0);
-    return clipping_matters(self->clipping, self->tolerances,
-                            &(Clipped){self->swing, OF_CURRENT * mna->half->options->reltol,
-                                       amperes * period / (2 * G_PI), FAR * period});
+    return clipping_matters(self->tolerances, &(Clipped){self->swing, OF_CURRENT * mna->half->options->reltol,
+                                                         amperes * period / (2 * G_PI), FAR * period});
 }
 
 static void follow_peaks(const Ringing *self, double step, double period) {

@@ -14,8 +14,8 @@
  */
 #pragma once
 
-#include "circuit/transient/clipping.h"
 #include "circuit/transient/stability.h"
+#include "circuit/transient/tolerances.h"
 #include "numeric/parabola_fit.h"
 
 typedef struct {
@@ -37,7 +37,6 @@ typedef struct {
     const Hooks *hooks;
     const Tolerances *tolerances;
     const Stability *stability;
-    Clipping *clipping;
     double *swing;       /* by unknown, in the watch that has just ended */
     RingingState *state; /* null if no ringing may be damped */
     GPtrArray *read;     /* the logged signals that more than a waveform file reads */
