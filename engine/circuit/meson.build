@@ -54,7 +54,6 @@ engine_sources += files(
   'transient/junction_nodes.c',
   'transient/linear_stepper.c',
   'transient/nonlinear_stepper.c',
-  'transient/overdrawn_charge.c',
   'transient/peaks.c',
   'transient/propagator.c',
   'transient/reinitialisation.c',

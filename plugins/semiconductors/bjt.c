@@ -178,6 +178,10 @@ static void stamp_initial(gyr_part *part) {
     Bjt *bjt = part->work;
     const Temperature t = device_begin_stamp(part);
     bjt_derive_constants(part, bjt, &t);
+    const Junction *const junctions[] = {&bjt->forward, &bjt->reverse, &bjt->emitter_leak,
+                                         &bjt->collector_leak, &bjt->substrate_leak};
+    for (size_t k = 0; k < GYR_COUNT(junctions); k++)
+        device_note_junction(part, junctions[k]);
     device_stamp_resistor(part, part->pin[COLLECTOR], bjt->epi_edge, p[RC] * drift(&t, p + TRC) / p[AREA]);
     device_stamp_resistor(part, part->pin[EMITTER], bjt->emitter, p[RE] * drift(&t, p + TRE) / p[AREA]);
     if (bjt->base_resistor.flow == ABSENT)

@@ -183,15 +183,16 @@ static void evaluate(const gyr_part *part, const double *v, gyr_flow *flow) {
 /* A channel bends sharply only near its threshold and near saturation, and in weak inversion unless its
  * current is a mere leak. The depletion charges bend over about half a volt. The current that tunnels from
  * the gate may be far steeper than a junction's. */
-static inline double bend_voltage(const Intrinsic *all, const double *v) {
-    static const double LEAK = 1e-10, OF_DEPLETION = 0.5, JUNCTION_ONSET = 0.1, THERMAL = 0.026;
+static inline double bend_voltage(const Device *device, const Intrinsic *all, const double *v) {
+    static const double LEAK = 1e-10, OF_DEPLETION = 0.5, THERMAL = 0.026, JUNCTION_ONSET = 4;
     const Dual gate = all->gate.current;
     const double source = v[VDS] < 0 ? v[VDS] : 0, overdrive = v[VGS] - source - all->vth,
                  of_channel = fabs(all->drain.current.value) < LEAK
                                   ? fabs(overdrive)
                                   : fmin(overdrive, fabs(fabs(v[VDS]) - all->vdsat)),
-                 smooth = v[VBS] - source > JUNCTION_ONSET ? THERMAL
-                                                           : fmax(THERMAL, fmin(OF_DEPLETION, of_channel));
+                 smooth = v[VBS] - source > JUNCTION_ONSET * device->sharpest
+                              ? device->sharpest
+                              : fmax(THERMAL, fmin(OF_DEPLETION, of_channel));
     return fabs(gate.value) > LEAK
                ? fmin(smooth, fabs(gate.value) / (fabs(gate.slope[VGS]) + fabs(gate.slope[VDS])))
                : smooth;
@@ -224,6 +225,8 @@ Temperature bsim_begin_stamp(gyr_part *part) {
 void bsim_stamp(gyr_part *part) {
     const Bsim *bsim = part->work;
     const gyr_unknown *node = bsim->node;
+    device_note_junction(part, &bsim->source.junction);
+    device_note_junction(part, &bsim->drain.junction);
     for (int pin = 0; pin < BSIM_PIN_COUNT; pin++)
         device_stamp_resistor(part, part->pin[pin], node[pin], bsim->ohms[pin]);
     if (part->param[RDS] > 0)
@@ -245,7 +248,7 @@ void bsim_step(gyr_part *part) {
     bulk_limit(&bsim->source.junction, &bsim->drain.junction, v, previous);
     const Intrinsic all = whole_at(part, v);
     put_flows(bsim, &all, part->flow);
-    part->bend_voltage = bend_voltage(&all, v);
+    part->bend_voltage = bend_voltage(&bsim->device, &all, v);
 }
 
 double bsim_probe(const gyr_part *part, int32_t index) {

@@ -60,11 +60,19 @@ Temperature device_begin_stamp_at(gyr_part *part, double celsius) {
         gyr_guard(part, GYR_GROUND, GYR_GROUND, 1, 1, 0);
     if (celsius < -273)
         gyr_refuse(part, "its temperature, %g °C, is below absolute zero; check dtemp", celsius);
-    return device_temperature(part, celsius);
+    const Temperature t = device_temperature(part, celsius);
+    part->bend_voltage = device->sharpest = t.vt;
+    return t;
 }
 
 Temperature device_begin_stamp(gyr_part *part) {
     return device_begin_stamp_at(part, gyr_temperature(part, device_ambient(part)));
+}
+
+void device_note_junction(gyr_part *part, const Junction *junction) {
+    Device *device = part->work;
+    if (junction->saturation > 0)
+        part->bend_voltage = device->sharpest = fmin(device->sharpest, junction->vt);
 }
 
 void device_stamp_resistor(gyr_part *part, gyr_unknown a, gyr_unknown b, double ohms) {

@@ -49,6 +49,7 @@ typedef struct {
     int32_t control_count, flow_count, resistor_count;
     Pair controls[MOST_CONTROLS], flows[MOST_FLOWS], resistors[MOST_RESISTORS];
     double siemens[MOST_RESISTORS];
+    double sharpest; /* V; kT/q, or the least n·kT/q of its junctions if that is less */
     Precharge *precharge;
 } Device;
 
@@ -79,6 +80,10 @@ Temperature device_begin_stamp_at(gyr_part *part, double celsius);
 /* °C, leaving any heat pin aside. */
 double device_ambient(const gyr_part *part);
 Temperature device_temperature(const gyr_part *part, double celsius);
+
+/* Call it for each junction of a part that may be bypassed. One with a small emission coefficient, as in an
+ * "ideal" diode, bends within microvolts, and its tangent would go on to conduct backwards. */
+void device_note_junction(gyr_part *part, const Junction *junction);
 
 /* Does nothing between a node and itself. */
 void device_stamp_resistor(gyr_part *part, gyr_unknown a, gyr_unknown b, double ohms);

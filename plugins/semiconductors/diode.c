@@ -196,6 +196,11 @@ static void stamp_initial(gyr_part *part) {
     Work *work = part->work;
     const Temperature t = device_begin_stamp(part);
     derive_currents(part, work, &t);
+    const Junction *const junctions[] = {
+        &work->bottom, &work->sidewall,           &work->recombination,
+        &work->tunnel, &work->breakdown.junction, &work->low_breakdown.junction};
+    for (size_t k = 0; k < GYR_COUNT(junctions); k++)
+        device_note_junction(part, junctions[k]);
     work->transit_time = p[TT] * drift(&t, p + TTT);
     work->bottom_charge = depletion_at(
         p, &t, (DepletionLaw){p[AREA] * p[CJO], p[VJ], p[M] * drift(&t, p + TM), p[FC]}, CTA, TPB);

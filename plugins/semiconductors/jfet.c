@@ -131,6 +131,8 @@ static void stamp_initial(gyr_part *part) {
     work->junction = junction_new(p[AREA] * p[IS] * saturation_growth(&t, p[EG], p[XTI], p[N]), p[N] * t.vt);
     work->recombination =
         junction_new(p[AREA] * p[ISR] * saturation_growth(&t, p[EG], p[XTI], p[NR]), p[NR] * t.vt);
+    device_note_junction(part, &work->junction);
+    device_note_junction(part, &work->recombination);
     for (int k = VGS; k <= VGD; k++)
         work->depletion[k] =
             depletion_new(depletion_law_at((DepletionLaw){p[AREA] * p[CGS + k], p[PB], p[M], p[FC]}, &t));

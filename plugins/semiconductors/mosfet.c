@@ -154,6 +154,8 @@ void mosfet_stamp(gyr_part *part, const Temperature *t, double intrinsic_carrier
     const Process process = mosfet->process = process_derive(part, t, intrinsic_carriers);
     derive_junction(part, t, &mosfet->source_junction, AS, PS, CBS);
     derive_junction(part, t, &mosfet->drain_junction, AD, PD, CBD);
+    device_note_junction(part, &mosfet->source_junction.junction);
+    device_note_junction(part, &mosfet->drain_junction.junction);
     device_stamp_resistor(part, pin[DRAIN], mosfet->drain, end_resistance(part, RD, NRD));
     device_stamp_resistor(part, pin[SOURCE], mosfet->source, end_resistance(part, RS, NRS));
     device_stamp_resistor(part, pin[GATE], mosfet->gate, p[RG]);

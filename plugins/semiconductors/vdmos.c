@@ -133,6 +133,8 @@ static void stamp_initial(gyr_part *part) {
     Vdmos *work = part->work;
     const Temperature t = device_begin_stamp(part);
     work->law = vdmos_law(part, &t);
+    device_note_junction(part, &work->law.junction);
+    device_note_junction(part, &work->law.breakdown.junction);
     if (!work->has_drift)
         device_stamp_resistor(part, pin[DRAIN], work->drain, work->law.rd);
     device_stamp_resistor(part, pin[GATE], work->gate, work->law.rg);

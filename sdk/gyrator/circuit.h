@@ -79,9 +79,9 @@ typedef struct gyr_part {
     gyr_flow *flow;         /* step writes these */
     int32_t mode;           /* read only */
     uint32_t open_pins;     /* bit k is set if pin k is left out */
-    /* With GYR_MAY_BYPASS, step may write this: over how many volts of any control its flows' slopes change
-     * by about themselves. Zero stands for a junction's kT/q. The larger it is, the further the part is
-     * bypassed. */
+    /* With GYR_MAY_BYPASS, stamp_initial or step may write this: over how many volts of any control its
+     * flows' slopes change by about themselves. Zero stands for a junction's kT/q. The larger it is, the
+     * further the part is bypassed. */
     double bend_voltage;
 } gyr_part;
 

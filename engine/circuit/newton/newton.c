@@ -115,13 +115,14 @@ static void read_controls(const Newton *newton, const double *x) {
     }
 }
 
-/* A part's state changes only between stages. A tangent's error goes with the square of the
- * distance, over the voltage on which the flows bend. */
+/* A part's state changes only between stages. A tangent's error, as a voltage, is the square of the distance
+ * over the voltage on which the flows bend. Where they bend more sharply than a junction's, it is held to the
+ * same share of the current instead, since microvolts then decide which way that flows. */
 static bool may_bypass(const Newton *newton, const Part *part, int pass, double reach) {
     if (!(part->core.device->flags & GYR_MAY_BYPASS))
         return false;
-    const double most =
-        reach * reach * (part->api.bend_voltage > 0 ? part->api.bend_voltage * (1 / JUNCTION_SCALE) : 1);
+    const double softness = part->api.bend_voltage > 0 ? part->api.bend_voltage * (1 / JUNCTION_SCALE) : 1,
+                 most = reach * reach * softness * smaller(softness, 1);
     for (int k = part->first_control; k < part->first_control + part->control_count; k++)
         if (!(newton->beyond[k] * newton->beyond[k] <= most))
             return false;

@@ -2,7 +2,6 @@
 
 #include "circuit/newton/continuation.h"
 #include "circuit/newton/differentiation.h"
-#include "circuit/transient/overdrawn_charge.h"
 #include "integrate/step_control.h"
 
 /* What an event needed at the start of a run it may not later, so it is judged again this often. */
@@ -220,12 +219,6 @@ static bool swallowed_a_transient(const Reinitialiser *self, double step, const 
     return false;
 }
 
-/* Only an overdrawn charge that shows is worth another try. Returns whether it has mended one. */
-static bool mend_false_spikes(const Reinitialiser *self, const double *end) {
-    return !self->mna->state->has_pending && shows_a_spike(self, end) &&
-           mend_overdrawn_charges(self->tolerances, (DampedSteps){self->x[0], end, self->charge}, AT_REST);
-}
-
 /* A switch may well move a little charge at once, as a diode's when it recovers. But a store that follows a
  * source only gives up the error of the last step. */
 static bool may_show_a_false_impulse(const Reinitialiser *self, double step) {
@@ -411,10 +404,6 @@ static Damping find_damping(Reinitialiser *self, DampingMemory *memory, DampingR
         damping.step = damping_step(self, damping.share, request);
         hooks_pre_step(self->commit->hooks, damping.step, tries > 0);
         damping.count = damp(self, damping.step, &at_rest);
-        if (damping.count && 2 * tries < MOST_TRIES && mend_false_spikes(self, self->x[damping.count - 1])) {
-            damping.share = larger(damping.share, DAMPING_SHARE);
-            continue;
-        }
         const bool can_shrink = may_shrink && damping.share > LEAST_SHARE &&
                                 damping.step > 2 * larger(shortest_step(mna), request->shortest);
         const double factor = damping.count ? judge(self, memory, &damping, at_rest, can_shrink) : 1;
