@@ -16,6 +16,20 @@ static void refuse(gyr_part *api, const char *format, ...) {
     va_end(arguments);
 }
 
+G_GNUC_PRINTF(2, 3)
+static void warn(gyr_part *api, const char *format, ...) {
+    Part *part = part_of(api);
+    const Call *call = part->core.instance->call;
+    if (part->has_warned)
+        return;
+    part->has_warned = true;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    report_tell(part->mna->half->report, GYR_WARNING, call->place, "%s: %s", call->label, text);
+}
+
 static bool require(const gyr_part *api, bool condition, const char *mistake) {
     return component_require(&part_of(api)->core, condition, mistake);
 }
@@ -437,4 +451,5 @@ const gyr_circuit_host circuit_host = {
     host_wake,
     host_is_starting,
     add_state,
+    warn,
 };

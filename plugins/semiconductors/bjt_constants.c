@@ -18,20 +18,18 @@ static double beta(const gyr_part *part, const Temperature *t, int param, int co
 static void derive_currents(const gyr_part *part, Bjt *bjt, const Temperature *t) {
     const double *p = part->param, area = p[AREA],
                  collector_area = area_of(part, bjt->lateral ? AREAC : AREAB);
-    double growth = saturation_growth(t, p[EG], p[XTI], 1),
+    double growth = log_growth(t, p[EG], p[XTI], 1),
            beta_growth = p[TLEV] == 1 ? 1 + p[XTB] * t->rise : pow(t->ratio, p[XTB]);
     bool apart = p[IBE] > 0 && p[IBC] > 0;
-    bjt->forward = junction_new(area * (apart ? p[IBE] * pow(growth, 1 / p[NF]) : p[IS] * growth),
-                                p[NF] * drift(t, p + TNF) * t->vt);
-    bjt->reverse =
-        junction_new(apart ? collector_area * p[IBC] * pow(growth, 1 / p[NR]) : area * p[IS] * growth,
-                     p[NR] * drift(t, p + TNR) * t->vt);
-    bjt->emitter_leak = junction_new(area * leakage(p, ISE) * pow(growth, 1 / p[NE]) / beta_growth,
-                                     p[NE] * drift(t, p + TNE) * t->vt);
-    bjt->collector_leak =
-        junction_new(collector_area * leakage(p, ISC) * pow(growth, 1 / p[NC]) / beta_growth,
-                     p[NC] * drift(t, p + TNC) * t->vt);
-    bjt->substrate_leak = junction_new(area * p[ISS] * growth, p[NS] * drift(t, p + TNS) * t->vt);
+    bjt->forward = junction_grown(area * p[apart ? IBE : IS], apart ? growth / p[NF] : growth,
+                                  p[NF] * drift(t, p + TNF) * t->vt);
+    bjt->reverse = junction_grown(apart ? collector_area * p[IBC] : area * p[IS],
+                                  apart ? growth / p[NR] : growth, p[NR] * drift(t, p + TNR) * t->vt);
+    bjt->emitter_leak = junction_grown(area * leakage(p, ISE) / beta_growth, growth / p[NE],
+                                       p[NE] * drift(t, p + TNE) * t->vt);
+    bjt->collector_leak = junction_grown(collector_area * leakage(p, ISC) / beta_growth, growth / p[NC],
+                                         p[NC] * drift(t, p + TNC) * t->vt);
+    bjt->substrate_leak = junction_grown(area * p[ISS], growth, p[NS] * drift(t, p + TNS) * t->vt);
     bjt->per_bf = 1 / beta(part, t, BF, TBF, beta_growth);
     bjt->per_br = 1 / beta(part, t, BR, TBR, beta_growth);
     bjt->per_vaf = inverse_or_zero(p[VAF] * drift(t, p + TVAF));
@@ -76,7 +74,7 @@ static void derive_resistances(const gyr_part *part, Bjt *bjt, const Temperature
                               : 0.87;
     bjt->rco = p[RCO] * (warms ? pow(t->ratio, cn) : 1) / p[AREA];
     bjt->per_vo = inverse_or_zero(p[VO] * (warms ? pow(t->ratio, d) : 1));
-    bjt->epi = junction_new(p[GAMMA] * (warms ? saturation_growth(t, p[VG], p[XTI], 1) : 1), t->vt);
+    bjt->epi = junction_grown(p[GAMMA], warms ? log_growth(t, p[VG], p[XTI], 1) : 0, t->vt);
 }
 
 void bjt_derive_constants(const gyr_part *part, Bjt *bjt, const Temperature *t) {

@@ -73,6 +73,9 @@ void device_note_junction(gyr_part *part, const Junction *junction) {
     Device *device = part->work;
     if (junction->saturation > 0)
         part->bend_voltage = device->sharpest = fmin(device->sharpest, junction->vt);
+    if (junction->is_overgrown)
+        gyr_warn(part, "at its temperature its saturation current is over 1 A, so it conducts both ways; if "
+                       "a small n is meant to make it ideal, add eg=0 xti=0 to its model, or temp=27");
 }
 
 void device_stamp_resistor(gyr_part *part, gyr_unknown a, gyr_unknown b, double ohms) {

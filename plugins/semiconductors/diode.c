@@ -166,15 +166,15 @@ static void setup(gyr_part *part) {
 static void derive_currents(const gyr_part *part, Work *work, const Temperature *t) {
     const double *p = part->param;
     /* Without a least current, is=0 would also take away the breakdown. */
-    double bottom = p[AREA] * fmax(p[IS], 1e-100) * saturation_growth(t, p[EG], p[XTI], p[N]),
-           sidewall = p[PJ] * p[JSW] * saturation_growth(t, p[EG], p[XTI], p[NS]);
-    work->bottom = junction_new(part->given[NS] ? bottom : bottom + sidewall, p[N] * t->vt);
-    work->sidewall = junction_new(part->given[NS] ? sidewall : 0, p[NS] * t->vt);
+    work->bottom =
+        junction_grown(p[AREA] * fmax(p[IS], 1e-100), log_growth(t, p[EG], p[XTI], p[N]), p[N] * t->vt);
+    work->sidewall = junction_grown(p[PJ] * p[JSW], log_growth(t, p[EG], p[XTI], p[NS]),
+                                    p[part->given[NS] ? NS : N] * t->vt);
+    const double bottom = work->bottom.saturation;
     work->recombination =
-        junction_new(p[AREA] * p[ISR] * saturation_growth(t, p[EG], p[XTI], p[NR]), p[NR] * t->vt);
-    work->tunnel = junction_new((p[AREA] * p[JTUN] + p[PJ] * p[JTUNSW]) *
-                                    saturation_growth(t, p[KEG] * p[EG], p[XTITUN], p[NTUN]),
-                                p[NTUN] * t->vt);
+        junction_grown(p[AREA] * p[ISR], log_growth(t, p[EG], p[XTI], p[NR]), p[NR] * t->vt);
+    work->tunnel = junction_grown(p[AREA] * p[JTUN] + p[PJ] * p[JTUNSW],
+                                  log_growth(t, p[KEG] * p[EG], p[XTITUN], p[NTUN]), p[NTUN] * t->vt);
     work->per_forward_knee = inverse_or_zero(p[AREA] * p[IKF] * (1 + p[TIKF] * t->rise));
     work->per_reverse_knee = inverse_or_zero(p[AREA] * p[IKR]);
 
@@ -220,11 +220,13 @@ static void step(gyr_part *part) {
         device_step_held_off(part);
         return;
     }
+    const Junction *first_on =
+        work->sidewall.critical < work->bottom.critical ? &work->sidewall : &work->bottom;
     double v = part->control[0], previous = part->previous[0];
     part->control[0] =
-        v > 0 ? junction_limit(&work->bottom, v, previous) : breakdown_limit(&work->breakdown, v, previous);
+        v > 0 ? junction_limit(first_on, v, previous) : breakdown_limit(&work->breakdown, v, previous);
     if (part->now->is_first_guess)
-        part->control[0] = junction_first_guess(&work->bottom);
+        part->control[0] = junction_first_guess(first_on);
     evaluate(part, part->control, part->flow);
 }
 

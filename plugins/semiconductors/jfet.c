@@ -128,9 +128,9 @@ static void stamp_initial(gyr_part *part) {
     work->threshold = p[VTO] + (part->given[VTOTC] ? p[VTOTC] : -p[TCV]) * t.rise;
     work->square = beta * p[B];
     work->cube = beta * (1 - p[B]) * inverse_or_zero(p[PB] - p[VTO]);
-    work->junction = junction_new(p[AREA] * p[IS] * saturation_growth(&t, p[EG], p[XTI], p[N]), p[N] * t.vt);
+    work->junction = junction_grown(p[AREA] * p[IS], log_growth(&t, p[EG], p[XTI], p[N]), p[N] * t.vt);
     work->recombination =
-        junction_new(p[AREA] * p[ISR] * saturation_growth(&t, p[EG], p[XTI], p[NR]), p[NR] * t.vt);
+        junction_grown(p[AREA] * p[ISR], log_growth(&t, p[EG], p[XTI], p[NR]), p[NR] * t.vt);
     device_note_junction(part, &work->junction);
     device_note_junction(part, &work->recombination);
     for (int k = VGS; k <= VGD; k++)

@@ -3,12 +3,26 @@
 /* No real junction carries this many amperes. */
 static const double LARGEST_CURRENT = 1e9;
 
-Junction junction_new(double saturation, double vt) {
-    if (!(saturation > 1e-290))
-        return (Junction){0, vt, 1 / vt, INFINITY, INFINITY};
-    double critical = vt * fmax(log(vt / (M_SQRT2 * saturation)), 2);
-    return (Junction){saturation, vt, 1 / vt, critical,
-                      fmax(vt * log(LARGEST_CURRENT / saturation), critical + 10 * vt)};
+/* A: less than this is carried as a shift, which leaves the exponential room up to any current. */
+static const double LEAST_SATURATION = 1e-200;
+/* Heat makes a junction no better a short than this many siemens, which would swamp the others on its nodes.
+ * From this many amperes on it is overgrown. */
+static const double MOST_SIEMENS = 1e6, OVERGROWN = 1;
+
+Junction junction_grown(double nominal, double log_growth, double vt) {
+    if (!(nominal > 0))
+        return (Junction){0, 0, vt, 1 / vt, INFINITY, INFINITY};
+    const double grown = nominal * exp(log_growth),
+                 saturation = fmax(fmin(grown, fmax(nominal, MOST_SIEMENS * vt)), LEAST_SATURATION),
+                 shift = grown < saturation ? vt * (log(saturation) - log(nominal) - log_growth) : 0,
+                 critical = vt * fmax(log(vt / (M_SQRT2 * saturation)), 2);
+    return (Junction){saturation,
+                      shift,
+                      vt,
+                      1 / vt,
+                      shift + critical,
+                      shift + fmax(vt * log(LARGEST_CURRENT / saturation), critical + 10 * vt),
+                      grown > OVERGROWN && nominal < OVERGROWN};
 }
 
 /* The voltage at which the junction passes the current that its tangent foresaw. */
@@ -17,7 +31,7 @@ double junction_hold_back(const Junction *junction, double wanted, double previo
      * lowered. */
     if (previous >= junction->highest - junction->vt)
         return wanted;
-    double from = fmax(previous, 0),
+    double from = fmax(previous, junction->shift),
            tangent = from + junction->vt * log1p((wanted - from) * junction->per_vt);
     /* From far below, that would take many passes, and nothing under the critical voltage does harm. */
     return fmin(fmax(tangent, junction->critical - 4 * junction->vt), junction->highest);
@@ -33,7 +47,7 @@ double junction_let_down(const Junction *junction, double wanted, double previou
 
 /* SPICE fits the onset x so that  amps = Is·(exp((volts − x)/(n·vt)) − 1 + x/vt),  if that can be met. */
 Breakdown breakdown_new(double saturation, double vt, double n, double volts, double amps) {
-    if (!isfinite(volts) || !(saturation > 1e-290))
+    if (!isfinite(volts) || !(saturation > 0))
         return (Breakdown){.onset = INFINITY};
     double onset = volts;
     for (int pass = 0; pass < 8 && amps > saturation * volts / vt; pass++)

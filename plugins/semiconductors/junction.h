@@ -17,24 +17,33 @@ static inline Sloped sloped_sum(Sloped a, Sloped b) {
 
 typedef struct {
     double saturation; /* A; zero for a junction that is not there */
+    double
+        shift; /* V; a saturation current that is too small for a double is a larger one, this much later */
     double vt, per_vt; /* n·k·T/q and its inverse */
     double critical;   /* V; where the exponential bends most, and above which steps are held back */
     double highest;    /* V; above it the current goes on as a straight line, so that it stays finite */
+    bool is_overgrown; /* heat has raised its saturation current so far that it blocks nothing */
 } Junction;
 
-Junction junction_new(double saturation, double vt);
+/* Its saturation current is `nominal` times e to the power `log_growth`. */
+Junction junction_grown(double nominal, double log_growth, double vt);
+
+static inline Junction junction_new(double saturation, double vt) {
+    return junction_grown(saturation, 0, vt);
+}
 
 /* Is·(exp(v/vt) − 1), and below −3·vt SPICE's cheaper  −Is·(1 + (3·vt/(e·v))³). */
 static inline Sloped junction_current(const Junction *junction, double v) {
     if (junction->saturation == 0)
         return (Sloped){0, 0};
-    if (v < -3 * junction->vt) {
-        double per_v = 1 / v, root = (3 / M_E) * junction->vt * per_v,
+    if (v - junction->shift < -3 * junction->vt) {
+        double per_v = 1 / (v - junction->shift), root = (3 / M_E) * junction->vt * per_v,
                tail = junction->saturation * root * root * root;
         return (Sloped){-junction->saturation - tail, 3 * tail * per_v};
     }
     double curved = v < junction->highest ? v : junction->highest,
-           grown = junction->saturation * exp(curved * junction->per_vt), slope = grown * junction->per_vt;
+           grown = junction->saturation * exp((curved - junction->shift) * junction->per_vt),
+           slope = grown * junction->per_vt;
     return (Sloped){grown - junction->saturation + slope * (v - curved), slope};
 }
 

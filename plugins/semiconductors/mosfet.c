@@ -138,9 +138,9 @@ static void derive_junction(const gyr_part *part, const Temperature *t, BulkJunc
                             int32_t perimeter, int32_t capacitance) {
     const double *p = part->param;
     bool by_area = p[JS] > 0 && p[AD] > 0 && p[AS] > 0;
-    double growth = exp((band_gap(t->nominal) * t->ratio - band_gap(t->kelvin)) / (p[N] * t->vt));
+    double growth = (band_gap(t->nominal) * t->ratio - band_gap(t->kelvin)) / (p[N] * t->vt);
     end->junction =
-        junction_new(growth * ((by_area ? p[JS] * p[area] : p[IS]) + p[JSSW] * p[perimeter]), p[N] * t->vt);
+        junction_grown((by_area ? p[JS] * p[area] : p[IS]) + p[JSSW] * p[perimeter], growth, p[N] * t->vt);
     DepletionLaw bottom = {part->given[capacitance] ? p[capacitance] : p[CJ] * p[area], p[PB], p[MJ], p[FC]},
                  sidewall = {p[CJSW] * p[perimeter], p[part->given[PBSW] ? PBSW : PB], p[MJSW], p[FC]};
     end->bottom = depletion_new(depletion_law_at(bottom, t));

@@ -23,9 +23,10 @@ static inline double drift(const Temperature *t, const double coefficients[2]) {
     return 1 + t->rise * (coefficients[0] + t->rise * coefficients[1]);
 }
 
-/* Is(T)/Is(Tnom) = (T/Tnom)^(xti/n)·exp((T/Tnom − 1)·eg/(n·Vt)) */
-static inline double saturation_growth(const Temperature *t, double eg, double xti, double n) {
-    return exp(((t->ratio - 1) * eg / t->vt + xti * log(t->ratio)) / n);
+/* The logarithm of  Is(T)/Is(Tnom) = (T/Tnom)^(xti/n)·exp((T/Tnom − 1)·eg/(n·Vt)).  With a small n the
+ * quotient itself leaves the range of a double within a few kelvin. */
+static inline double log_growth(const Temperature *t, double eg, double xti, double n) {
+    return ((t->ratio - 1) * eg / t->vt + xti * log(t->ratio)) / n;
 }
 
 /* Of silicon, in volts. */

@@ -3,8 +3,8 @@
 static Junction junction_at(const gyr_part *part, const Temperature *t, int saturation, int emission,
                             int energy, int exponent) {
     const double *p = part->param;
-    return junction_new(p[AREA] * p[saturation] * saturation_growth(t, p[energy], p[exponent], p[emission]),
-                        p[emission] * t->vt);
+    return junction_grown(p[AREA] * p[saturation], log_growth(t, p[energy], p[exponent], p[emission]),
+                          p[emission] * t->vt);
 }
 
 /* VBIC's built-in potential, which stays positive however hot it is. */
@@ -32,14 +32,14 @@ static double siemens_at(const gyr_part *part, const Temperature *t, int ohms) {
 }
 
 Law vbic_law(const gyr_part *part, const Temperature *t) {
-    const double *p = part->param, softer = fmax(1 + p[TNF] * t->rise, 1e-3),
-                 is = p[AREA] * p[IS] * saturation_growth(t, p[EA], p[XIS], p[NF]);
+    const double *p = part->param, softer = fmax(1 + p[TNF] * t->rise, 1e-3), is = p[AREA] * p[IS],
+                 growth = log_growth(t, p[EA], p[XIS], p[NF]);
     Law law = {
-        .forward = junction_new(is, p[NF] * softer * t->vt),
-        .reverse = junction_new(is * p[ISRR] * saturation_growth(t, p[DEAR], p[XISR], p[NR]),
-                                p[NR] * softer * t->vt),
+        .forward = junction_grown(is, growth, p[NF] * softer * t->vt),
+        .reverse = junction_grown(is * p[ISRR], growth + log_growth(t, p[DEAR], p[XISR], p[NR]),
+                                  p[NR] * softer * t->vt),
         .parasitic = junction_at(part, t, ISP, NFP, EAP, XIS),
-        .epi = junction_new(p[GAMM] * saturation_growth(t, p[EA], p[XIS], 1), t->vt),
+        .epi = junction_grown(p[GAMM], log_growth(t, p[EA], p[XIS], 1), t->vt),
         .breakdown = junction_new(p[VBBE] > 0 ? p[AREA] * p[IBBE] : 0,
                                   p[NBBE] * fmax(1 + p[TNBBE] * t->rise, 1e-3) * t->vt),
         .emitter = {junction_at(part, t, IBEI, NEI, EAIE, XII), junction_at(part, t, IBEN, NEN, EANE, XIN)},

@@ -20,10 +20,9 @@ Law vdmos_law(const gyr_part *part, const Temperature *t) {
     law.rg = p[RG] * drift(t, p + TRG);
     law.rb = p[RB] * drift(t, p + TRB);
 
-    double saturation = fmax(p[IS], 1e-100) * saturation_growth(t, p[EG], p[XTI], p[N]);
-    law.junction = junction_new(saturation, p[N] * t->vt);
-    law.breakdown =
-        breakdown_new(saturation, t->vt, p[NBV], p[BV] != 0 ? fabs(p[BV]) : INFINITY, fabs(p[IBV]));
+    law.junction = junction_grown(fmax(p[IS], 1e-100), log_growth(t, p[EG], p[XTI], p[N]), p[N] * t->vt);
+    law.breakdown = breakdown_new(law.junction.saturation, t->vt, p[NBV], p[BV] != 0 ? fabs(p[BV]) : INFINITY,
+                                  fabs(p[IBV]));
     law.depletion = depletion_new(depletion_law_at((DepletionLaw){p[CJO], p[VJ], p[M], p[FC]}, t));
     return law;
 }

@@ -143,6 +143,7 @@ struct gyr_circuit_host {
     int32_t (*is_starting)(const gyr_part *);
     /* This is for gyrator/states.h. */
     gyr_unknown (*add_state)(gyr_part *, const char *name);
+    void (*warn)(gyr_part *, const char *format, ...);
 };
 
 /* ---- In setup ---- */
@@ -346,6 +347,9 @@ static inline void gyr_accumulate(gyr_part *part, int32_t slot, gyr_trace rate) 
 
 /* Ends the run with an error at the part's line. Say what to change. */
 #define gyr_refuse(part, ...) ((part)->host->refuse((part), __VA_ARGS__))
+
+/* Tells the user of a doubtful result, at the part's line. Only its first warning in an analysis is shown. */
+#define gyr_warn(part, ...) ((part)->host->warn((part), __VA_ARGS__))
 
 /* A parameter now, live or not. */
 static inline double gyr_sample(const gyr_part *part, int32_t param) {

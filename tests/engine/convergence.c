@@ -440,3 +440,22 @@ TEST(a_loop_that_becomes_unstable_late_gets_a_warning) {
     assert_holds(run_deck(deck, 10)->messages->str, "has become unstable");
     ck_assert_str_eq(run_deck(deck, 7)->messages->str, "");
 }
+
+/* The knee is n·Vt·ln(I/Is(T)), with ln Is(T) from SPICE's law. */
+TEST(a_diode_with_a_tiny_emission_coefficient_follows_its_temperature) {
+    static const char deck[] = "V1 in 0 10\nD1 in out d\nR1 out 0 1k\nR2 in z 1k\nD2 0 z d\n"
+                               ".model d d(n=0.001 %s)\n.temp %g\n.op\n"
+                               ".meas op drop find v(in,out)\n.meas op zener find v(z)\n";
+    static const double colder[] = {20, -40, -200};
+    for (size_t k = 0; k < G_N_ELEMENTS(colder); k++) {
+        const double ratio = (colder[k] + 273.15) / 300.15, vt = 0.0258649 * ratio;
+        const Result *result = run_deck(deck, "bv=5", colder[k]);
+        assert_relative(measured(result, "drop"),
+                        0.001 * vt * log(1e12) + 1.11 * (1 - ratio) - 3 * vt * log(ratio), 1e-3);
+        assert_relative(measured(result, "zener"), 5, 1e-4);
+    }
+    assert_says(run_deck(deck, "", 125.0), "D1|conducts both ways|eg=0 xti=0");
+    const Result *ideal = run_deck(deck, "eg=0 xti=0", 125.0);
+    assert_relative(measured(ideal, "zener"), 10, 1e-6);
+    ck_assert_str_eq(ideal->messages->str, "");
+}
