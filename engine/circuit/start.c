@@ -26,7 +26,7 @@ static void apply_initial_conditions(const Mna *mna) {
     EACH_ITEM (const NodeValue, given, network->initial_conditions)
         mna->x[network_unknown_set_by(network, given)] = given->value;
     EACH_ITEM (const Branch, branch, network->branches)
-        if (component_is_helper(&branch->part->core))
+        if (component_is_helper(&branch->part->core) || part_is_a_semiconductor(branch->part))
             pass_inwards(mna, branch->across);
     EACH (const Part, part, network->parts)
         for (const Term *term = part->stamps->terms; term < part->stamps->terms + part->stamps->term_count;

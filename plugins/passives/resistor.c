@@ -1,14 +1,14 @@
 /* i = v/R, where R = r·scale·(1 + tc1·ΔT + tc2·ΔT²), or r·scale·1.01^(tce·ΔT). */
 #include "passive.h"
 
+#include <gyrator/resistor.h>
 #include <gyrator/response.h>
 #include <string.h>
 
 enum { TCE = PASSIVE_PARAM_COUNT, LENGTH, WIDTH, MODEL_R, SHEET, NARROW, SHORT, NOISY, AC };
 
-/* Below this a resistor is a branch, since its conductance would swamp the others on its nodes. Zero ohms
- * keep a trace of resistance, so that two in parallel share their current. */
-static const double BRANCH_OHMS = 1e-5, LEAST_BRANCH_OHMS = 1e-12, LEAST_OHMS = 1e-6, OPEN_OHMS = 1e12;
+/* Zero ohms keep a trace of resistance, so that two in parallel share their current. */
+static const double LEAST_BRANCH_OHMS = 1e-12, LEAST_OHMS = 1e-6, OPEN_OHMS = 1e12;
 
 static const gyr_pin pins[] = {{"a", GYR_ELECTRICAL, 0}, {"b", GYR_ELECTRICAL, 0}};
 static const gyr_param params[] = {
@@ -29,7 +29,7 @@ static const gyr_param params[] = {
 };
 
 typedef struct {
-    gyr_unknown branch;
+    gyr_resistor resistor;
     int32_t control_count; /* zero unless r is an expression */
     double factor;
 } Work;
@@ -58,8 +58,10 @@ static void setup(gyr_part *part) {
         gyr_add_flow(part, part->pin[A], part->pin[B], GYR_ALL_CONTROLS, GYR_FLOW_CONDUCTS);
     } else if (isnan(nominal_ohms(part))) {
         gyr_refuse(part, "resistor needs a value for r, or a model with rsh or r");
-    } else if (fabs(nominal_ohms(part)) < BRANCH_OHMS || part->given[AC]) {
-        work->branch = gyr_add_branch(part, part->pin[A], part->pin[B]);
+    } else {
+        /* ac= is a term in the row of a branch. */
+        work->resistor =
+            gyr_add_resistor(part, part->pin[A], part->pin[B], part->given[AC] ? 0 : nominal_ohms(part));
     }
 }
 
@@ -71,10 +73,9 @@ static void stamp_initial(gyr_part *part) {
     Work *work = part->work;
     work->factor = factor_now(part);
     double ohms = nominal_ohms(part) * work->factor;
-    if (work->branch)
-        gyr_stamp_resistance(part, work->branch, at_least(ohms, LEAST_BRANCH_OHMS));
-    else if (!work->control_count)
-        gyr_stamp_conductance(part, part->pin[A], part->pin[B], 1 / at_least(ohms, LEAST_OHMS));
+    if (!work->control_count)
+        gyr_stamp_resistor(part, work->resistor,
+                           at_least(ohms, work->resistor.branch ? LEAST_BRANCH_OHMS : LEAST_OHMS), 0);
 }
 
 static void step(gyr_part *part) {
@@ -92,7 +93,7 @@ static void respond(const gyr_part *part, double frequency, gyr_response_terms *
     const Work *work = part->work;
     (void)frequency;
     if (part->given[AC])
-        terms->add(terms, work->branch, GYR_GROUND, work->branch, GYR_GROUND,
+        terms->add(terms, work->resistor.branch, GYR_GROUND, work->resistor.branch, GYR_GROUND,
                    (part->param[AC] - nominal_ohms(part)) * work->factor, 0);
 }
 

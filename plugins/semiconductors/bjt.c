@@ -125,12 +125,16 @@ static const gyr_probe probes[] = {
 
 static const uint64_t BOTH_JUNCTIONS = GYR_CONTROL(VBE) | GYR_CONTROL(VBC);
 
+static bool base_resistance_varies(const gyr_part *part) {
+    return part->param[RB] > 0 && part->given[RBM] && part->param[RBM] != part->param[RB];
+}
+
 static void wire_options(gyr_part *part, Bjt *bjt) {
     const double *p = part->param;
     const gyr_unknown *pin = part->pin;
     bjt->base_resistor = bjt->outer_base = bjt->substrate = bjt->epi_charge = (Port){ABSENT, ABSENT};
     bjt->epi_flow = bjt->lag_flow = ABSENT;
-    if (p[RB] > 0 && part->given[RBM] && p[RBM] != p[RB]) {
+    if (base_resistance_varies(part)) {
         int32_t control = bjt->base_resistor.control = device_add_control(part, pin[BASE], bjt->base);
         bjt->base_resistor.flow = device_add_flow(part, pin[BASE], bjt->base,
                                                   BOTH_JUNCTIONS | GYR_CONTROL(control), GYR_FLOW_CONDUCTS);
@@ -164,7 +168,7 @@ static void setup(gyr_part *part) {
     bjt->collector = p[RCO] > 0
                          ? precharge_add_node(bjt->device.precharge, gyr_add_node(part, "epi"), bjt->epi_edge)
                          : bjt->epi_edge;
-    bjt->base = device_inner_node(part, BASE, p[RB], "base");
+    bjt->base = device_inner_node(part, BASE, base_resistance_varies(part) ? INFINITY : p[RB], "base");
     bjt->emitter = device_inner_node(part, EMITTER, p[RE], "emitter");
     device_add_control(part, bjt->base, bjt->emitter);
     device_add_flow(part, bjt->base, bjt->emitter, BOTH_JUNCTIONS, CONDUCTS_AND_STORES);

@@ -11,9 +11,12 @@ void device_begin(gyr_part *part, Evaluate *evaluate, bool p_type, IcForm ic_for
 }
 
 gyr_unknown device_inner_node(gyr_part *part, int32_t pin, double ohms, const char *name) {
-    const Device *device = part->work;
-    return ohms != 0 ? precharge_add_node(device->precharge, gyr_add_node(part, name), part->pin[pin])
-                     : part->pin[pin];
+    Device *device = part->work;
+    if (ohms == 0)
+        return part->pin[pin];
+    const gyr_unknown inner = gyr_add_node(part, name);
+    device->series[device->series_count++] = gyr_add_resistor(part, part->pin[pin], inner, ohms);
+    return precharge_add_node(device->precharge, inner, part->pin[pin]);
 }
 
 static Pair oriented(const Device *device, gyr_unknown plus, gyr_unknown minus) {
@@ -93,7 +96,10 @@ void device_stamp_any_resistor(gyr_part *part, gyr_unknown a, gyr_unknown b, dou
     Device *device = part->work;
     device->resistors[device->resistor_count] = (Pair){a, b};
     device->siemens[device->resistor_count++] = 1 / ohms;
-    gyr_stamp_conductance(part, a, b, 1 / ohms);
+    gyr_resistor resistor = {a, b};
+    for (int k = 0; k < device->series_count; k++)
+        resistor = device->series[k].a == a && device->series[k].b == b ? device->series[k] : resistor;
+    gyr_stamp_resistor(part, resistor, ohms, 0);
 }
 
 /* Excess phase passes the forward current I through Weil's filter, 1/(1 + s·τ + s²·τ²/3). With a for the

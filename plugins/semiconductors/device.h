@@ -7,6 +7,8 @@
 #include "junction.h"
 #include "precharge.h"
 
+#include <gyrator/resistor.h>
+
 /* Rows of a parameter table, for a .model card. The fourth argument is the default; a range may follow. */
 #define CARD(name, unit, help, ...)                                                                          \
     { name, unit, help, .flags = GYR_IN_MODEL, .fallback = __VA_ARGS__ }
@@ -46,10 +48,11 @@ typedef void Evaluate(const gyr_part *part, const double *control, gyr_flow *flo
 typedef struct {
     Evaluate *evaluate;
     bool p_type, starts_off;
-    int32_t control_count, flow_count, resistor_count;
+    int32_t control_count, flow_count, series_count, resistor_count;
     Pair controls[MOST_CONTROLS], flows[MOST_FLOWS], resistors[MOST_RESISTORS];
     double siemens[MOST_RESISTORS];
-    double sharpest; /* V; kT/q, or the least n·kT/q of its junctions if that is less */
+    gyr_resistor series[MOST_RESISTORS]; /* from a pin to the node behind it */
+    double sharpest;                     /* V; kT/q, or the least n·kT/q of its junctions if that is less */
     Precharge *precharge;
 } Device;
 
@@ -57,7 +60,8 @@ typedef struct {
 
 void device_begin(gyr_part *part, Evaluate *evaluate, bool p_type, IcForm ic_form);
 
-/* The node behind a pin's series resistance, or the pin's own if that is zero. */
+/* The node behind a pin's series resistance, or the pin's own if that is zero. Pass infinity for one that is
+ * a flow. */
 gyr_unknown device_inner_node(gyr_part *part, int32_t pin, double ohms, const char *name);
 
 int32_t device_add_control(gyr_part *part, gyr_unknown plus, gyr_unknown minus);

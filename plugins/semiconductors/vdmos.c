@@ -91,7 +91,7 @@ void vdmos_add_controls(gyr_part *part, Evaluate *evaluate) {
     work->has_drift = p[RQ] > 0 && p[VQ] != 0;
     if (work->has_drift && p[RD] == 0)
         gyr_refuse(part, "rq adds to rd, so rd must be above 0");
-    work->drain = device_inner_node(part, DRAIN, p[RD], "drain");
+    work->drain = device_inner_node(part, DRAIN, work->has_drift ? INFINITY : p[RD], "drain");
     work->gate = device_inner_node(part, GATE, p[RG], "gate");
     work->source = device_inner_node(part, SOURCE, p[RS], "source");
     work->body = device_inner_node(part, SOURCE, p[RB], "body");

@@ -5,6 +5,7 @@
  * from the current i₀ at which limiting starts,  i = i₀ + (L − i₀)·tanh((line − i₀)/L).  That start is the
  * knee in LTspice's diode, and the end of the parabola in XSPICE's. */
 #include <gyrator/flows.h>
+#include <gyrator/resistor.h>
 
 enum { ANODE, CATHODE };
 enum { RON, ROFF, VFWD, VREV, RREV, ILIMIT, REVILIMIT, EPSILON, REVEPSILON, IN_SERIES };
@@ -46,6 +47,7 @@ typedef struct {
 
 typedef struct {
     bool is_xspice, is_curved;
+    gyr_resistor line; /* of its straight pieces */
 } Work;
 
 static void set_up(gyr_part *part, bool is_xspice) {
@@ -54,6 +56,9 @@ static void set_up(gyr_part *part, bool is_xspice) {
     work->is_xspice = is_xspice;
     work->is_curved = isfinite(p[ILIMIT]) || p[EPSILON] > 0 || isfinite(p[REVILIMIT]) || p[REVEPSILON] > 0;
     gyr_use_modes(part, MODES);
+    work->line =
+        gyr_add_resistor(part, part->pin[ANODE], part->pin[CATHODE],
+                         work->is_curved ? INFINITY : fmin(p[RON], p[RREV] > 0 ? p[RREV] : INFINITY));
     if (!work->is_curved)
         return;
     gyr_add_control(part, part->pin[ANODE], part->pin[CATHODE]);
@@ -86,12 +91,13 @@ static bool conducts(const gyr_part *part) {
 }
 
 static void stamp_initial(gyr_part *part) {
+    const Work *work = part->work;
     const gyr_unknown anode = part->pin[ANODE], cathode = part->pin[CATHODE];
     const Side forward = side_of(part, FORWARD), reverse = side_of(part, BREAKDOWN);
     if (forward.knee < -reverse.knee || reverse.limit == 0)
         gyr_refuse(part, "vfwd must lie above -vrev, and revilimit must not be 0");
     if (!conducts(part)) {
-        gyr_stamp_conductance(part, anode, cathode, forward.off);
+        gyr_stamp_resistor(part, work->line, 1 / forward.off, 0);
         gyr_guard(part, cathode, anode, -forward.knee, FORWARD, GYR_GUARD_KNEE);
         if (isfinite(reverse.knee))
             gyr_guard(part, anode, cathode, -reverse.knee, BREAKDOWN, GYR_GUARD_KNEE);
@@ -100,10 +106,9 @@ static void stamp_initial(gyr_part *part) {
     const Side *side = part->mode == FORWARD ? &forward : &reverse;
     const gyr_unknown high = side->sign > 0 ? anode : cathode, low = side->sign > 0 ? cathode : anode;
     gyr_guard(part, high, low, side->knee, BLOCKING, GYR_GUARD_KNEE);
-    if (((const Work *)part->work)->is_curved)
-        return;
-    gyr_stamp_conductance(part, high, low, side->on);
-    gyr_stamp_constant(part, high, low, side->knee * (side->off - side->on));
+    if (!work->is_curved)
+        gyr_stamp_resistor(part, work->line, 1 / side->on,
+                           side->sign * side->knee * (1 - side->off / side->on));
 }
 
 /* The current at `beyond` volts past the knee, before any limit. */

@@ -7,6 +7,7 @@
 #include "switch_curve.h"
 
 #include <gyrator/formula.h>
+#include <gyrator/resistor.h>
 
 enum { A, B, CONTROL_PLUS, CONTROL_MINUS };
 enum {
@@ -83,6 +84,7 @@ typedef struct {
     gyr_unknown plus, minus; /* the control */
     double copies;           /* that the control is a sum over */
     gyr_unknown a, lead;     /* the end of lser, and its current; without one the first is the pin */
+    gyr_resistor contact;    /* unless it is a flow */
     bool is_smooth, is_flow;
     SwitchCurve curve;
     double off_level, on_level, ohms[MODES];
@@ -124,8 +126,11 @@ static void set_up(gyr_part *part, gyr_unknown plus, gyr_unknown minus, double c
     }
     if (!work->is_smooth)
         gyr_use_modes(part, MODES);
-    if (!work->is_flow)
+    if (!work->is_flow) {
+        work->contact =
+            gyr_add_resistor(part, work->a, part->pin[B], fmin(part->param[RON], part->param[ROFF]));
         return;
+    }
     gyr_add_control(part, work->a, part->pin[B]);
     if (work->is_smooth)
         gyr_add_control(part, plus, minus);
@@ -154,11 +159,8 @@ static void stamp_initial(gyr_part *part) {
         gyr_stamp_inductance(part, work->lead, p[LSER]);
     if (work->is_smooth)
         return;
-    const double siemens = 1 / work->ohms[part->mode == ON];
     if (!work->is_flow)
-        gyr_stamp_conductance(part, work->a, part->pin[B], siemens);
-    if (!work->is_flow && p[VSER] != 0)
-        gyr_stamp_constant(part, work->a, part->pin[B], siemens * p[VSER]);
+        gyr_stamp_resistor(part, work->contact, work->ohms[part->mode == ON], -p[VSER]);
     if (part->mode == ON)
         gyr_guard(part, work->plus, work->minus, work->off_level, OFF,
                   work->on_level == work->off_level ? GYR_GUARD_STRICT : 0);

@@ -24,7 +24,7 @@ static void note_stamps(const Network *network, const Part *part, bool *is_read,
             note_reading(is_read, stamp->guards[k].across);
 }
 
-/* Such a part may read any of its own currents. */
+/* Such a part may read any of its own currents, but for those in a semiconductor's series resistances. */
 static bool looks_at_the_solution(const Part *part) {
     const gyr_device *device = part->core.device;
     return device->pre_step || device->calculate_current || device->check_failure || device->guards ||
@@ -72,7 +72,8 @@ bool unread_currents_find(const UnreadCurrents *self, const Network *network) {
     bool reads_one = false;
     EACH_ITEM (const Branch, branch, network->branches) {
         const Signal *signal = signal_of[branch->current];
-        const bool is_needed = is_read[branch->current] || looks_at_the_solution(branch->part);
+        const bool is_needed = is_read[branch->current] || (looks_at_the_solution(branch->part) &&
+                                                            !part_is_a_semiconductor(branch->part));
         const bool is_summed = signal && signal->sum_count, is_in_rows = signal && signal->row_count;
         self->is_written[branch->current] = !is_needed && !is_summed && is_in_rows;
         self->is_of_a_source[branch->current] = !has_inductance(branch);
