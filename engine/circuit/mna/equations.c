@@ -4,6 +4,9 @@
 
 /* A three-phase bridge with its diodes meets fewer combinations of modes than this. */
 enum { MOST_CONFIGURATIONS = 256 };
+/* Of a node's capacitance: a stray to ground, some hundreds of roundings. In a short step it holds a
+ * capacitor that floats between open switches, whose leaks are then rounded away. */
+static const double STRAY_SHARE = 1e-13;
 
 static bool is_left_out(const Elimination *elimination, const Term *term) {
     return term->kind > GYR_TERM_INPUT || is_eliminated(elimination, term->rows.plus) ||
@@ -199,6 +202,9 @@ void equations_take_stamps(const Equations *equations) {
     EACH (const Part, part, equations->network->parts)
         if (part->stamp_count == 1)
             add_terms(part->stamps, equations->base);
+    for (int k = 1; k < equations->network->size; k++)
+        if (equations->network->kind[k] == GYR_VOLTAGE)
+            equations->base[equations->c_offset + equations->diagonal[k]] *= 1 + STRAY_SHARE;
 }
 
 static void configure(const Equations *equations, Configuration *configuration, bool at_dc) {
