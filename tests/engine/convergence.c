@@ -459,3 +459,18 @@ TEST(a_diode_with_a_tiny_emission_coefficient_follows_its_temperature) {
     assert_relative(measured(ideal, "zener"), 10, 1e-6);
     ck_assert_str_eq(ideal->messages->str, "");
 }
+
+/* With half of the output fed back, the period is 2·RC·ln 3. */
+TEST(an_op_amp_of_any_gain_switches_at_its_thresholds) {
+    static const char *const laws[] = {"12*tanh(%g*v(p,m))", "24/pi*atan(%g*v(p,m))",
+                                       "limit(%g*v(p,m),-12,12)"};
+    static const double gains[] = {1e6, 1e9, 1e12};
+    for (size_t k = 0; k < G_N_ELEMENTS(laws) * G_N_ELEMENTS(gains); k++) {
+        g_autofree char *law = g_strdup_printf(laws[k / G_N_ELEMENTS(gains)], gains[k % G_N_ELEMENTS(gains)]);
+        const Result *result = run_deck(
+            "B1 o 0 V=%s\nR1 o m 10k\nC1 m 0 100n ic=0.1\nR2 o p 10k\nR3 p 0 10k\n.tran 10u 20m uic\n"
+            ".meas tran period trig v(m) val=0 rise=3 targ v(m) val=0 rise=4\n",
+            law);
+        assert_relative(measured(result, "period"), 2e-3 * log(3), 3e-3);
+    }
+}

@@ -10,8 +10,9 @@ enum { AT_ONCE = 2 };
 enum { MOST_MOVES = 600, MOST_PASSES = 10000 };
 /* Each is twice as long, so these reach from millivolts to hundreds of volts. */
 enum { MOST_LEAPS = 16 };
-/* S. Under the first a shunt is less than gmin, and the second outweighs any part. */
-static const double LEAST_SHUNT = 1e-13, LARGEST_SHUNT = 1e6;
+/* S. Under the first a shunt is less than gmin, and the second outweighs any part, even behind a gain of
+ * 1e12. */
+static const double LEAST_SHUNT = 1e-13, LARGEST_SHUNT = 1e13;
 
 Continuation continuation_new(Solver *solver) {
     const Mna *mna = solver->mna;

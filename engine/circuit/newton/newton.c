@@ -23,6 +23,8 @@ static const double STEADY_GAIN = 0.6;
 static const double SETTLED_SHARE = 0.01, SETTLED_VOLTAGE = 3000;
 /* Shares of a value, and in its own unit, that are rounding. */
 static const double ROUNDING = 1e-9, ROUNDING_FLOOR = 1e-14;
+/* The share of a value that no arithmetic resolves. */
+static const double LAST_DIGITS = 4 * DBL_EPSILON;
 /* Of vntol: the residual of a flow that is a voltage never matters below it. */
 static const double VOLTAGE_FLOOR = 1e-2;
 /* Pivots go stale slowly, so under error control they are checked at only one factorization in this many. */
@@ -318,11 +320,31 @@ static double apply_update(const Newton *newton, const Stage *stage) {
     return largest;
 }
 
+/* At a gain of 1e9 a nanovolt takes an amplifier from rail to rail. */
+static bool update_moves_a_flow(const Newton *newton, const Stage *stage) {
+    const Flows *flows = &newton->mna->flows;
+    for (int nth = 0; nth < flows->count; nth++) {
+        const Flow *flow = &flows->flow[nth];
+        double change = 0, terms = 0;
+        for (int k = flow->first_entry; k < flow->end_entry; k++) {
+            const int control = flows->entries[k].control;
+            const double slope = flow->multiplier * *flows->entries[k].conductance;
+            change += slope * newton->moved[control];
+            terms += fabs(slope) *
+                     (fabs(stage->x[flows->ends[control].plus]) + fabs(stage->x[flows->ends[control].minus]));
+        }
+        if (fabs(change) > newton->reltol * fabs(flow->multiplier * flow->values->current) +
+                               newton->flow[nth].floor + LAST_DIGITS * terms)
+            return true;
+    }
+    return false;
+}
+
 static bool update_is_rounding(const Newton *newton, const Stage *stage) {
     for (int k = 1; k < newton->mna->network.size; k++)
         if (!(fabs(newton->update[k]) <= ROUNDING * fabs(stage->x[k]) + ROUNDING_FLOOR))
             return false;
-    return true;
+    return !update_moves_a_flow(newton, stage);
 }
 
 /* A junction between two nodes at a high voltage can be far off, though both are within their tolerances. */
