@@ -26,6 +26,7 @@ engine_sources += files(
   'mna/transfer.c',
   'mna/unread.c',
   'mna/watched.c',
+  'mna/windings.c',
   'newton/continuation.c',
   'newton/differentiation.c',
   'newton/linear.c',

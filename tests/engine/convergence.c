@@ -474,3 +474,24 @@ TEST(an_op_amp_of_any_gain_switches_at_its_thresholds) {
         assert_relative(measured(result, "period"), 2e-3 * log(3), 3e-3);
     }
 }
+
+/* A forward converter gives the duty times the input. Its diodes commutate in no time. */
+TEST(perfectly_coupled_windings_commutate_within_a_picosecond_edge) {
+    const Result *result =
+        run_deck("V1 in 0 48\nVg g 0 pulse(0 10 0 1p 1p 4u 10u)\nM1 x g 0 0 n\n.model n nmos(vto=2 "
+                 "kp=100)\nL1 in x 10m\n"
+                 "L2 s 0 10m\nL3 0 r 10m\nK1 L1 L2 L3 1\nDr r in d\nD1 s y d\nD2 0 y d\n.model d "
+                 "d(n=0.01)\nL4 y out 1m\n"
+                 "C1 out 0 1u\nR1 out 0 50\n.tran 1u 2m\n.meas tran mean avg v(out) from=1m\n");
+    assert_relative(measured(result, "mean"), 0.4 * 48, 1e-3);
+}
+
+/* The load appears as 0.5 Ω on the primary, and windings in parallel share its current. */
+TEST(an_ideal_transformer_may_have_any_inductance) {
+    const Result *result =
+        run_deck("V1 in 0 ac 1\nRs in p 1m\nL1 p 0 1e9\nL2 a 0 1e11\nL3 a 0 1e11\nK1 L1 L2 L3 1\nRL a 0 50\n"
+                 ".ac lin 3 0.5meg 1.5meg\n.meas ac volts find mag(v(a)) at=1meg\n"
+                 ".meas ac amps find mag(i(L2)) at=1meg\n");
+    assert_relative(measured(result, "volts"), 10 * 0.5 / 0.501, 1e-6);
+    assert_relative(measured(result, "amps"), 10 * 0.5 / 0.501 / 100, 1e-4);
+}

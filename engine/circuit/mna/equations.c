@@ -68,6 +68,23 @@ static void note_diagonal(const Equations *equations, const Elimination *elimina
     }
 }
 
+/* Of Term, with no values: where a winding's row has entries once that of its reference is taken from it. The
+ * caller frees the result. */
+static GArray *terms_of_windings(const Equations *equations) {
+    GArray *terms = g_array_new(FALSE, FALSE, sizeof(Term));
+    EACH_ITEM (const Winding, winding, equations->windings) {
+        const Pair own = {winding->own, GYR_GROUND};
+        g_array_append_val(
+            terms, ((Term){.kind = GYR_TERM_G, .rows = own, .columns = {winding->own, winding->reference}}));
+        EACH (const Part, part, equations->network->parts)
+            EACH_TERM (term, part)
+                if (term->kind <= GYR_TERM_C && term->rows.plus == winding->reference)
+                    g_array_append_val(terms,
+                                       ((Term){.kind = term->kind, .rows = own, .columns = term->columns}));
+    }
+    return terms;
+}
+
 static void find_patterns(Equations *equations, const Flows *flows, const Elimination *elimination) {
     const Network *network = equations->network;
     g_autoptr(GArray) places = pattern_places_new();
@@ -78,6 +95,9 @@ static void find_patterns(Equations *equations, const Flows *flows, const Elimin
                 note_block(term->kind <= GYR_TERM_C ? places : drives, term->rows, columns_of(term));
     for (int k = 0; k < flows->entry_count; k++)
         note_block(places, flows->flow[flows->entries[k].flow].rows, flows->ends[flows->entries[k].control]);
+    g_autoptr(GArray) of_windings = terms_of_windings(equations);
+    EACH_ITEM (const Term, term, of_windings)
+        note_block(places, term->rows, term->columns);
     note_diagonal(equations, elimination, places);
     equations->pattern = pattern_from(equations->arena, places, network->size - 1);
     equations->drives = pattern_from(equations->arena, drives, (int)network->inputs->len);
@@ -126,6 +146,13 @@ static void find_places(Equations *equations, const Flows *flows, const Eliminat
     Arena *arena = equations->arena;
     g_autofree bool *is_used = g_new0(bool, (size_t)equations->value_count);
     place_terms(equations, elimination, is_used);
+    g_autoptr(GArray) of_windings = terms_of_windings(equations);
+    EACH_ITEM (Term, term, of_windings) {
+        place_block(pattern, term->kind == GYR_TERM_C ? equations->c_offset : 0, term->rows, term->columns,
+                    term->place);
+        for (int k = 0; k < 4; k++)
+            is_used[term->place[k]] = true;
+    }
     place_flows(equations, flows);
     equations->diagonal = NEW(arena, int, equations->network->size);
     for (int k = 0; k < equations->network->size; k++) {
@@ -179,7 +206,7 @@ unsigned cache_mask(size_t bytes_each, unsigned most) {
 
 Equations equations_new(Arena *arena, const Network *network, const Flows *flows,
                         const Elimination *elimination, const GArray *shunts) {
-    Equations equations = {arena, network, shunts};
+    Equations equations = {arena, network, shunts, windings_find(arena, network)};
     find_patterns(&equations, flows, elimination);
     find_places(&equations, flows, elimination);
     list_rows(&equations, elimination);
@@ -226,6 +253,7 @@ static void configure(const Equations *equations, Configuration *configuration, 
             at_dc ? shunt->at_dc : shunt->in_transient;
         configuration->values[equations->c_offset + equations->diagonal[shunt->unknown]] += shunt->farads;
     }
+    windings_subtract_references(equations, configuration->values);
 }
 
 const Configuration *equations_configure(Equations *equations, uint64_t key, bool at_dc) {

@@ -8,6 +8,7 @@
 
 #include "circuit/mna/elimination.h"
 #include "circuit/mna/flows.h"
+#include "circuit/mna/windings.h"
 #include "numeric/lu.h"
 
 /* The values for one combination of modes. */
@@ -32,10 +33,10 @@ typedef struct {
     double sign;
 } FlowPlace;
 
-typedef struct {
+typedef struct Equations {
     Arena *arena; /* it goes when a part comes to stamp elsewhere, and all of this is built again */
     const Network *network;
-    const GArray *shunts;
+    const GArray *shunts, *windings;
     Pattern pattern, drives; /* the columns of `drives` are inputs, plus one */
     int c_offset, drive_offset, value_count;
     Entries g, c, b;
