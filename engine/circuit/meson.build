@@ -44,6 +44,7 @@ engine_sources += files(
   'transient/clipping.c',
   'transient/commit.c',
   'transient/companion_stepper.c',
+  'transient/decay.c',
   'transient/energy_balance.c',
   'transient/fixed_stepper.c',
   'transient/folds.c',

@@ -34,6 +34,7 @@ struct Lu {
     double complex *complex_room;
     double *row_size;
     int singular_column;
+    LuBlocks blocks;
 };
 
 void lu_forget(Lu *lu) {
@@ -53,6 +54,21 @@ static void lu_free(void *object) {
 static int order_block(int size, int *start, int *row, int *order, klu_common *common) {
     (void)common;
     return shallow_order(size, start, row, order);
+}
+
+static LuBlocks find_blocks(const Lu *lu) {
+    int *loop_of = NEW(lu->arena, int, lu->pattern->size + 1), count = 0;
+    for (int block = 0; lu->symbolic && block < lu->symbolic->nblocks; block++) {
+        const int first = lu->symbolic->R[block], end = lu->symbolic->R[block + 1];
+        count += end - first > 1;
+        for (int k = first; k < end && end - first > 1; k++)
+            loop_of[lu->original[lu->symbolic->Q[k]]] = count;
+    }
+    return (LuBlocks){loop_of, count};
+}
+
+LuBlocks lu_blocks(const Lu *lu) {
+    return lu->blocks;
 }
 
 Lu *lu_new(Arena *arena, const Pattern *pattern) {
@@ -81,6 +97,7 @@ Lu *lu_new(Arena *arena, const Pattern *pattern) {
         lu->common.user_order = order_block;
     }
     lu->symbolic = lu->size ? klu_analyze(lu->size, lu->start, lu->row, &lu->common) : NULL;
+    lu->blocks = find_blocks(lu);
     return lu;
 }
 

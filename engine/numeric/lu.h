@@ -43,6 +43,14 @@ void lu_forget(Lu *lu);
 /* Whether the factors can still be used; their pivot order may have been dropped since. */
 bool lu_is_usable(const LuFactors *factors);
 
+/* The diagonal blocks of the matrix's block triangular form that have more than one column. */
+typedef struct {
+    const int *loop_of; /* by column: its block, from 1, or zero if it stands alone */
+    int loop_count;
+} LuBlocks;
+
+LuBlocks lu_blocks(const Lu *lu);
+
 /* A hash of the signs of the determinants of the matrix's diagonal blocks; zero for null. In the sign of the
  * whole, two circuits that fold at once would cancel. */
 uint64_t lu_signs(const LuFactors *factors);

@@ -71,3 +71,20 @@ TEST(a_ringing_that_is_measured_is_not_damped_however_small_and_fast) {
                  ".meas tran late rms i(l1) from=5.5m to=6.5m\n");
     assert_relative(measured(result, "late"), sqrt((exp(-11) - exp(-13)) / 4), 5e-3);
 }
+
+/* Each is 1 nF with 1 mH and 10 MΩ, so 10 V decays as exp(−t/2RC). The window holds the 2000th crest. */
+TEST(a_tank_keeps_its_amplitude_whatever_closes_it) {
+    static const char *const rests[] = {
+        "R1 s 0 10meg\nG1 0 p s 0 1m\nC2 p 0 30n\nG2 s 0 p 0 30m\n",
+        "R1 s 0 10meg\nB1 0 p i=v(s)*1m\nC2 p 0 1n\nB2 s 0 i=v(p)*1m\n",
+        "R1 s 0 10meg\nE1 b 0 s 0 1\nR2 b m 100\nC2 m p 1n\nE2 p 0 0 m 1e12\nG1 0 s p 0 0.1m\n",
+        "L1 p 0 4m\nL2 s 0 1m\nK1 L1 L2 0.9\nR1 p 0 32.4meg\n",
+        "L1 p 0 4m\nL2 s 0 1m\nK1 L1 L2 1\nR1 p 0 40meg\n"};
+    const double period = 2e-6 * G_PI;
+    for (size_t k = 0; k < G_N_ELEMENTS(rests); k++) {
+        const Result *result =
+            run_deck("%sC1 s 0 1n ic=10\n.tran 100u %.9g uic\n.meas tran left max v(s) from=%.9g\n", rests[k],
+                     2000.5 * period, 1999.5 * period);
+        assert_relative(measured(result, "left"), 10 * exp(-2000 * period / 20e-3), 3e-3);
+    }
+}

@@ -27,7 +27,7 @@ Integrator integrator_new(Solver *solver) {
         *by_unknown[k] = network_new_vector(&mna->network, arena);
     for (size_t k = 0; k < G_N_ELEMENTS(by_flow); k++)
         *by_flow[k] = NEW(arena, double, mna->flows.count);
-    integrator.products = arena_alloc(arena, sizeof *integrator.products * (size_t)mna->network.size);
+    integrator.products = NEW(arena, Products, mna->network.size);
     return integrator;
 }
 
@@ -113,6 +113,17 @@ static void correct(int count, const Points *points, double *restrict second, co
     }
 }
 
+/* Sets each row's term of vector·rhs. The row of a reference winding stands for the others too. */
+static void note_products(const Integrator *integrator, int nth, const double *vector) {
+    const Mna *mna = integrator->mna;
+    EACH_ROW (k, mna->equations.charged)
+        integrator->products[k].of[nth] = vector[k] * integrator->rhs[k];
+    EACH_ITEM (const Winding, winding, mna->equations.windings)
+        integrator->products[winding->reference].of[nth] +=
+            winding_ratio(&mna->equations, mna->configuration->values, *winding) * vector[winding->own] *
+            integrator->rhs[winding->reference];
+}
+
 /* The rates move too, so that the equations still hold: G·F2 = α·C·(F1 − F2), and so on. */
 void integrator_correct(Integrator *integrator) {
     const Filtered *second = &integrator->removed, *third = &integrator->third;
@@ -120,21 +131,22 @@ void integrator_correct(Integrator *integrator) {
     const Rows charged = mna->equations.charged;
     double *rate = integrator->rate_end, *rhs = integrator->rhs;
     find_charging(integrator, integrator->estimate, second->charge);
-    EACH_ROW (k, charged) {
+    EACH_ROW (k, charged)
         rate[k] += (1 + BETA) * rhs[k];
-        integrator->products[k][0] = integrator->estimate[k] * rhs[k];
-    }
+    note_products(integrator, F1_F1, integrator->estimate);
     filter(integrator, second->x);
     find_charging(integrator, second->x, second->charge);
-    EACH_ROW (k, charged) {
+    EACH_ROW (k, charged)
         rate[k] -= (1 + 2 * BETA) * rhs[k];
-        integrator->products[k][1] = integrator->estimate[k] * rhs[k];
-        integrator->products[k][2] = second->x[k] * rhs[k];
-    }
+    note_products(integrator, F1_F2, integrator->estimate);
+    note_products(integrator, F2_F2, second->x);
     filter(integrator, third->x);
     find_charging(integrator, third->x, third->charge);
     EACH_ROW (k, charged)
         rate[k] += BETA * rhs[k];
+    note_products(integrator, F1_F3, integrator->estimate);
+    note_products(integrator, F2_F3, second->x);
+    note_products(integrator, F3_F3, third->x);
     correct(mna->network.size, &integrator->x, second->x, third->x);
     correct(mna->flows.count, &integrator->charge, second->charge, third->charge);
 }

@@ -31,6 +31,13 @@ typedef struct {
     double *x, *charge;
 } Filtered;
 
+/* Of the filtered estimates, in the energy norm: Fi·α·C·Fj. */
+enum { F1_F1, F1_F2, F2_F2, F1_F3, F2_F3, F3_F3, PRODUCT_COUNT };
+
+typedef struct {
+    double of[PRODUCT_COUNT];
+} Products;
+
 typedef struct {
     Mna *mna;
     Solver *solver;
@@ -46,7 +53,7 @@ typedef struct {
     double *estimate;      /* F1 */
     Filtered removed;      /* F2, and after the correction the error that was taken from the end */
     Filtered third;        /* F3 */
-    double (*products)[3]; /* by row, after the correction: its terms of F1·C·F1, F1·C·F2 and F2·C·F2 */
+    Products *products;    /* by row, after the correction: its terms of them */
     double *carry, *rhs;
 } Integrator;
 

@@ -165,7 +165,7 @@ static void follow_peaks(const Ringing *self, double step, double period) {
 static double fastest_ringing(const Tolerances *tolerances) {
     double squared = 0;
     for (int k = 0; k < tolerances->group_count; k++)
-        squared = larger(squared, tolerances->groups[k].ringing);
+        squared = larger(squared, tolerances->groups[k].decay.ringing);
     return sqrt(squared);
 }
 

@@ -35,8 +35,6 @@ static const double FADING[] = {[UNWATCHED_WITHOUT_MEMORY] = 0.97,
 static const double SLACK = 1e-4;
 /* The errors of this many steps together stay within reltol. */
 static const double STEPS_THAT_MAY_ADD = 100;
-/* A mode rings if it turns by this many radians for each e-fold of its decay. */
-static const double RINGING = 10;
 /* No quantity of a real circuit is as large, and its square is still finite. */
 static const double BLOWN_UP = 1e30;
 
@@ -55,6 +53,11 @@ static int *find_groups(const Network *network, Arena *arena, int *count) {
         if (own)
             groups_join(parent, *own = *own ? *own : k, k);
     }
+    /* Coupled windings share no node, but their energy rings between them. */
+    EACH (const Part, part, network->parts)
+        EACH_TERM (term, part)
+            if (term->kind == GYR_TERM_C && term->rows.plus && term->columns.plus)
+                groups_join(parent, term->rows.plus, term->columns.plus);
     int *group_of = NEW(arena, int, network->size);
     g_autofree int *number = g_new0(int, (size_t)network->size);
     for (int k = 1; k < network->size; k++) {
@@ -98,7 +101,7 @@ Tolerances tolerances_new(Mna *mna) {
     self.integrands = integrands_new(mna);
     self.junction_nodes = junction_nodes_new(&mna->network, half->arena);
     self.inner_ends = find_inner_ends(mna);
-    self.products = arena_alloc(half->arena, sizeof *self.products * (size_t)self.group_count);
+    self.decay = decay_estimator_new(mna, self.group_of, self.group_count);
     self.accuracy = (Accuracy){self.tolerance, self.slack, self.group_of};
     Detail detail = DETAIL_NONE;
     EACH (const Signal, signal, half->model->logged[CIRCUIT_TRACK])
@@ -164,23 +167,10 @@ double tolerances_weigh(const Tolerances *tolerances, double step, const double 
     return largest;
 }
 
-/* For an error in the mode λ, F1 = (1 − λ/α)·F2. So their products in the energy norm give the real part and
- * the size of that factor: a Rayleigh quotient. */
 void tolerances_note_decay(Tolerances *tolerances, const Integrator *integrator) {
-    memset(tolerances->products, 0, sizeof *tolerances->products * (size_t)tolerances->group_count);
-    EACH_ROW (k, tolerances->mna->equations.charged)
-        for (int nth = 0; nth < 3; nth++)
-            tolerances->products[tolerances->group_of[k]][nth] += integrator->products[k][nth];
-    for (int k = 0; k < tolerances->group_count; k++) {
-        const double *product = tolerances->products[k], real = product[1] / product[2];
-        double decay = (real - 1) / TR_D,
-               squared_turn = (product[0] / product[2] - real * real) / (TR_D * TR_D);
-        const bool rings = squared_turn > RINGING * RINGING * decay * decay + 1e-8;
-        tolerances->groups[k].ringing =
-            rings ? squared_turn * (TR_D * TR_D) * integrator->alpha * integrator->alpha : 0;
-        tolerances->groups[k].retained =
-            rings ? 1 / (1 + fabs(decay)) : FADING[UNWATCHED] / (1 + larger(0, isnan(decay) ? 0 : decay));
-    }
+    decay_estimate(&tolerances->decay, integrator);
+    for (int k = 0; k < tolerances->group_count; k++)
+        tolerances->groups[k].decay = tolerances->decay.of_group[k];
 }
 
 void tolerances_drop_false_impulses(const Tolerances *tolerances, double *mean, const double *last,
@@ -206,7 +196,7 @@ void tolerances_begin(Tolerances *tolerances, const double *x) {
 
 /* What the correction leaves goes with h⁵, and the estimate with h³. */
 static void follow_memory(Group *group, double full_share) {
-    group->memory = group->memory * group->retained + 1;
+    group->memory = group->memory * group->decay.retained + 1;
     group->share =
         full_share * (group->memory > STEPS_THAT_MAY_ADD ? pow(STEPS_THAT_MAY_ADD / group->memory, 0.6) : 1);
     memset(group->largest, 0, sizeof group->largest);
@@ -214,8 +204,9 @@ static void follow_memory(Group *group, double full_share) {
 
 void tolerances_note_skipped(const Tolerances *tolerances, double steps) {
     for (Group *group = tolerances->groups; group < tolerances->groups + tolerances->group_count; group++)
-        if (group->ringing > 0)
-            group->memory = larger(group->memory, smaller(group->memory + steps, 1 / (1 - group->retained)));
+        if (group->decay.ringing > 0)
+            group->memory =
+                larger(group->memory, smaller(group->memory + steps, 1 / (1 - group->decay.retained)));
 }
 
 void tolerances_discount_step(const Tolerances *tolerances, double share) {

@@ -14,6 +14,7 @@
 #pragma once
 
 #include "circuit/mna/unread.h"
+#include "circuit/transient/decay.h"
 #include "circuit/transient/integrands.h"
 #include "circuit/transient/integrator.h"
 #include "circuit/transient/junction_nodes.h"
@@ -23,8 +24,7 @@ typedef struct {
     double largest[UNKNOWN_KINDS]; /* recent magnitude, as far as its supply accounts for it */
     double supply;                 /* V: the largest of a source so far, where that has mattered */
     double memory;                 /* how many steps' errors are still in its ringing */
-    double retained;               /* the share of those that the last step kept */
-    double ringing;                /* its frequency, as (rad/s)², or zero */
+    Decay decay;                   /* of those, in the last step */
     double share;
 } Group;
 
@@ -47,10 +47,10 @@ typedef struct {
     unsigned layout;
     Group *groups;                  /* state */
     double *high, *low, *tolerance; /* state, by unknown; the first two are its fading envelope */
-    double *old_size;      /* state, by unknown: its largest so far, or zero for one that is watched */
-    uint8_t *watch;        /* a cache, for `layout`; see watched.h */
-    double *slack;         /* state, by group */
-    double (*products)[3]; /* scratch, by group */
+    double *old_size; /* state, by unknown: its largest so far, or zero for one that is watched */
+    uint8_t *watch;   /* a cache, for `layout`; see watched.h */
+    double *slack;    /* state, by group */
+    DecayEstimator decay;
     Integrands integrands;
     Accuracy accuracy;
     double full_share; /* where no errors add up */
