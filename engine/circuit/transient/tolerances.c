@@ -235,9 +235,11 @@ static double follow_envelopes(const Tolerances *tolerances, const UnknownRun *r
     double *restrict high = tolerances->high, *restrict low = tolerances->low,
                      *restrict old_size = tolerances->old_size, *restrict tolerance = tolerances->tolerance,
                      largest = run->group->largest[run->kind], total = 0;
-    const double share = run->group->share;
+    /* An envelope that followed a ringing into each zero crossing would have every fourth step rejected. */
+    const double share = run->group->share,
+                 least_fading = run->group->decay.ringing > 0 ? FADING[WATCHED] : 0;
     for (const int *k = run->unknowns, *end = k + run->count; k < end; k++) {
-        const double value = x[*k], fading = FADING[tolerances->watch[*k]],
+        const double value = x[*k], fading = larger(FADING[tolerances->watch[*k]], least_fading),
                      top = larger(value + fading * (high[*k] - value), value),
                      bottom = smaller(value + fading * (low[*k] - value), value),
                      magnitude = larger(top, -bottom), size = size_of(top, bottom),
