@@ -12,6 +12,8 @@ enum { RON, ROFF, VFWD, VREV, RREV, ILIMIT, REVILIMIT, EPSILON, REVEPSILON, IN_S
 enum { BLOCKING, FORWARD, BREAKDOWN, MODES };
 
 static const double LEAST_OHMS = 1e-6;
+/* A: a reverse current that may be rounding, and so does not turn it off. */
+static const double NO_CURRENT = 1e-11;
 
 #define CARD(name, unit, help, ...)                                                                          \
     { name, unit, help, .flags = GYR_IN_MODEL, .fallback = __VA_ARGS__ }
@@ -105,7 +107,13 @@ static void stamp_initial(gyr_part *part) {
     }
     const Side *side = part->mode == FORWARD ? &forward : &reverse;
     const gyr_unknown high = side->sign > 0 ? anode : cathode, low = side->sign > 0 ? cathode : anode;
-    gyr_guard(part, high, low, side->knee, BLOCKING, GYR_GUARD_KNEE);
+    /* Across so small a resistance the voltage is too coarse to show that the current has turned. */
+    if (work->line.branch)
+        gyr_guard(part, side->sign > 0 ? work->line.branch : GYR_GROUND,
+                  side->sign > 0 ? GYR_GROUND : work->line.branch, side->knee * side->off - NO_CURRENT,
+                  BLOCKING, GYR_GUARD_KNEE);
+    else
+        gyr_guard(part, high, low, side->knee, BLOCKING, GYR_GUARD_KNEE);
     if (!work->is_curved)
         gyr_stamp_resistor(part, work->line, 1 / side->on,
                            side->sign * side->knee * (1 - side->off / side->on));

@@ -36,6 +36,7 @@ typedef struct {
     double missed_step;        /* the length of the last attempt, if it was rejected for a finite error */
     uint64_t missed_signs;     /* of its matrix */
     bool crossing_is_foreseen; /* see DampingRequest */
+    bool first_step_was_cut;   /* the last step followed an event, and ended at a guard */
     uint64_t last_modes;       /* during the last step */
 } StepState;
 
