@@ -287,7 +287,7 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
         return solver_complain(
             integrator->solver,
             "the solution grows without bound; look for a negative value or for positive feedback");
-    if (!is_crossed)
+    if (!is_crossed || cut.kept * step > *stepping->reinitialiser.lead)
         *stepping->reinitialiser.lead = 0;
     stall_note_step(stepping, &trial->attempt);
     state->steps_in_a_row = state->last_step > 0 ? state->steps_in_a_row + 1 : 0;
