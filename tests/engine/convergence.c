@@ -495,3 +495,14 @@ TEST(an_ideal_transformer_may_have_any_inductance) {
     assert_relative(measured(result, "volts"), 10 * 0.5 / 0.501, 1e-6);
     assert_relative(measured(result, "amps"), 10 * 0.5 / 0.501 / 100, 1e-4);
 }
+
+/* The output is the input times the turns ratio and D/(1 − D), less the diode's drop. Each edge charges the
+ * capacitor in femtoseconds, through both windings. */
+TEST(an_ideal_flyback_survives_a_capacitor_on_its_rectifier) {
+    const Result *result = run_deck(
+        "V1 in 0 325\nVg g 0 pulse(0 10 0 10n 10n 9.99u 20u)\nL1 in d 0.56\nL2 0 s 766.64u\nK1 L1 L2 1\nS1 d "
+        "0 g 0 sw\n"
+        "D1 s out d\nCd s out 470p\nCo out 0 28.6u\nRl out 0 14\n.model sw sw(ron=10m roff=1meg vt=5)\n"
+        ".model d d(ron=10m roff=1meg vfwd=0.5)\n.tran 2u 6m\n.meas tran mean avg v(out) from=5m\n");
+    assert_relative(measured(result, "mean"), 325 * 0.037 - 0.5, 2e-3);
+}

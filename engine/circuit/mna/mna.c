@@ -287,5 +287,5 @@ bool mna_has_a_perfect_coupling(const Mna *mna) {
             mutual * mutual > (1 - LEAST_LEAKAGE) * own)
             return true;
     }
-    return false;
+    return equations->windings->len > 0;
 }

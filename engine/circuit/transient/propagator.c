@@ -86,8 +86,8 @@ static const Dense *matrix_for(Propagator *propagator, double step) {
         !options_allow(mna->half->options, SHORTCUT_PROPAGATORS))
         return NULL;
     CachedFactors *cached = linear_factors(&propagator->integrator->solver->linear, step_alpha(step));
-    /* Two perfectly coupled windings that conduct together would give the matrix huge columns, which cancel
-     * to rounding. */
+    /* The currents of perfectly coupled windings cancel in their flux. A short step leaves the rounding of
+     * that in the rate, which the matrix would trust through far longer steps. */
     if (cached && !cached->has_propagator && ++cached->steps == STEPS_BEFORE_BUILDING &&
         !mna_has_a_perfect_coupling(mna))
         build(propagator, step, cached);
