@@ -506,3 +506,13 @@ TEST(an_ideal_flyback_survives_a_capacitor_on_its_rectifier) {
         ".model d d(ron=10m roff=1meg vfwd=0.5)\n.tran 2u 6m\n.meas tran mean avg v(out) from=5m\n");
     assert_relative(measured(result, "mean"), 325 * 0.037 - 0.5, 2e-3);
 }
+
+/* A switch of 1 nΩ charges the capacitors through both windings at once. They are too small to matter. */
+TEST(an_impulse_through_an_ideal_transformer_leaves_its_flux_alone) {
+    static const char deck[] =
+        "V1 in 0 24\nVg g 0 pulse(0 10 0.5u 0 0 0.775u 5u)\nL1 in d 3.14m\nL2 d s 103.5u\nK1 L1 L2 1\n"
+        "S1 d 0 g 0 sw\nD1 s out d\nCo out 0 459u\nRl out 0 0.412\n.model sw sw(ron=1n vt=5)\n"
+        ".model d d(ron=20m vfwd=0.7)\n.tran 0.25u 150u uic\n.meas tran mean avg i(v1) from=100u\n%s";
+    assert_relative(measured(run_deck(deck, "C1 in d 10p\nC2 d s 10p\n"), "mean"),
+                    measured(run_deck(deck, ""), "mean"), 1e-3);
+}

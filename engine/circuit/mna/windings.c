@@ -16,14 +16,26 @@ static bool is_inductance(const Network *network, const Term *term) {
            network->kind[term->rows.plus] == GYR_CURRENT && network->kind[term->columns.plus] == GYR_CURRENT;
 }
 
+/* By current; NaN where its row has a source or a flow, as a machine's has. The caller frees the result. */
+static double *find_inductances(const Network *network) {
+    double *henries = g_new0(double, (size_t)network->size);
+    EACH (const Part, part, network->parts) {
+        EACH_TERM (term, part) {
+            if (term->kind > GYR_TERM_C)
+                henries[term->rows.plus] = henries[term->rows.minus] = NAN;
+            else if (is_inductance(network, term) && term->rows.plus == term->columns.plus)
+                henries[term->rows.plus] += term->value;
+        }
+    }
+    EACH_ITEM (const Flow, flow, network->flows)
+        henries[flow->rows.plus] = henries[flow->rows.minus] = NAN;
+    return henries;
+}
+
 GArray *windings_find(Arena *arena, const Network *network) {
     GArray *windings = arena_array(arena, sizeof(Winding));
-    g_autofree double *henries = g_new0(double, (size_t)network->size);
+    g_autofree double *henries = find_inductances(network);
     g_autofree gyr_unknown *first_partner = g_new0(gyr_unknown, (size_t)network->size);
-    EACH (const Part, part, network->parts)
-        EACH_TERM (term, part)
-            if (is_inductance(network, term) && term->rows.plus == term->columns.plus)
-                henries[term->rows.plus] += term->value;
     EACH (const Part, part, network->parts) {
         EACH_TERM (term, part) {
             const gyr_unknown own = term->rows.plus, other = term->columns.plus;
@@ -72,4 +84,13 @@ double winding_ratio(const Equations *equations, const double *values, Winding w
     return henries[equations->diagonal[winding.own]] == 0 && mutual != 0
                ? mutual / henries[equations->diagonal[winding.reference]]
                : 0;
+}
+
+void windings_find_rates(const Equations *equations, const double *values, const double *x, double *rate) {
+    EACH_ITEM (const Winding, winding, equations->windings) {
+        const gyr_unknown row = winding->reference;
+        rate[row] = 0;
+        for (int k = equations->row_end[row - 1]; k < equations->row_end[row]; k++)
+            rate[row] -= values[equations->g.entries[k].place] * x[equations->g.entries[k].column];
+    }
 }

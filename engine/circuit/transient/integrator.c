@@ -165,7 +165,7 @@ void integrator_shorten(Integrator *integrator, double at, bool along_cubic) {
             along_cubic ? integrator->removed.charge : NULL, at);
 }
 
-void integrator_keep_rate(Integrator *integrator, const double *rate) {
+void integrator_keep_rate(Integrator *integrator, const double *x, const double *rate) {
     const Mna *mna = integrator->mna;
     /* A new layout is always followed by a re-initialisation, which ends here. A row may have ceased to
      * store. */
@@ -177,6 +177,8 @@ void integrator_keep_rate(Integrator *integrator, const double *rate) {
     }
     EACH_ROW (k, mna->equations.charged)
         integrator->rate[k] = rate[k];
+    if (mna->equations.windings->len)
+        windings_find_rates(&mna->equations, mna_configuration(integrator->mna)->values, x, integrator->rate);
     for (int k = 0; k < mna->elimination.active_count; k++)
         integrator->u_held[mna->elimination.active[k]] =
             integrator->solver->linear.u_solved[mna->elimination.active[k]];

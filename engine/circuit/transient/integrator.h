@@ -72,5 +72,5 @@ void integrator_correct(Integrator *integrator);
 /* Cuts the step in hand at a fraction. Its cubic is known once, after the correction. */
 void integrator_shorten(Integrator *integrator, double at, bool along_cubic);
 
-/* Makes the next step start with the rate that the last stage found. */
-void integrator_keep_rate(Integrator *integrator, const double *rate);
+/* Makes the next step start with the rate that the last stage found at `x`. */
+void integrator_keep_rate(Integrator *integrator, const double *x, const double *rate);

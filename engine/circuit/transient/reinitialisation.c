@@ -248,7 +248,7 @@ static void commit_euler_steps(Reinitialiser *self, double step, int count, doub
     commit_level(self->commit, mean, instant_before(mna->state->time + count * step, limit));
     copy_vector(&mna->network, mna->x, self->x[count - 1]);
     flows_copy_charges(&mna->flows, mna->flows.charge, self->charge);
-    integrator_keep_rate(self->integrator, count > 1 ? self->rate : self->first_rate);
+    integrator_keep_rate(self->integrator, mna->x, count > 1 ? self->rate : self->first_rate);
 }
 
 static bool moved_a_store(const Reinitialiser *self, const double *x) {
@@ -292,7 +292,7 @@ static bool reinitialise_smoothly(Reinitialiser *self, DampingMemory *memory, co
         return false;
     copy_vector(&mna->network, mna->x, stage.x);
     *self->lead = stage.elapsed;
-    integrator_keep_rate(self->integrator, stage.rate);
+    integrator_keep_rate(self->integrator, stage.x, stage.rate);
     discontinuity_clear(&mna->state->discontinuity);
     hooks_answer_guards(self->commit->hooks);
     return true;

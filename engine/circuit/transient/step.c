@@ -299,7 +299,7 @@ bool step_commit(Stepping *stepping, const Trial *trial) {
         copy_vector(&mna->network, stepping->last_middle, integrator->x.middle);
     }
     state->usual_step = larger(step, FADING * state->usual_step);
-    integrator_keep_rate(integrator, integrator->rate_end);
+    integrator_keep_rate(integrator, integrator->x.end, integrator->rate_end);
     /* A guard that is not straight may leave its parabola, and not have crossed yet. A part that was told now
      * would then be told to go back. So it hears of it from the re-initialisation, which solves for that
      * instant. */

@@ -9,7 +9,7 @@ static Outcome integrate(const char *text, double rate, double span, int steps, 
     Rig *rig = rig_new(text);
     Integrator *integrator = &rig->stepping->integrator;
     const gyr_unknown a = rig_node(rig, "a");
-    integrator_keep_rate(integrator, rig_vector(rig));
+    integrator_keep_rate(integrator, integrator->x.start, rig_vector(rig));
     rig->mna->x[a] = 1;
     integrator->rate[a] = rate;
     for (int k = 0; k < steps; k++) {
@@ -17,7 +17,7 @@ static Outcome integrate(const char *text, double rate, double span, int steps, 
         integrator_estimate(integrator);
         if (corrects)
             integrator_correct(integrator);
-        integrator_keep_rate(integrator, integrator->rate_end);
+        integrator_keep_rate(integrator, integrator->x.end, integrator->rate_end);
         copy_vector(&rig->mna->network, rig->mna->x, integrator->x.end);
     }
     return (Outcome){rig->mna->x[a] - exact, integrator->estimate[a]};
