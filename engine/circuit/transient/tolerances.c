@@ -143,10 +143,39 @@ static double excused(const Tolerances *tolerances, gyr_unknown k, double noise)
                : noise;
 }
 
+/* What is rounding, or below the absolute tolerances, in a measured unknown. */
+static double floor_of(const Tolerances *tolerances, gyr_unknown k) {
+    const Options *options = tolerances->mna->half->options;
+    return tolerances->mna->network.kind[k] == GYR_CURRENT
+               ? noise_current(&tolerances->groups[tolerances->group_of[k]], options)
+               : options->vntol;
+}
+
+/* The envelope fades by steps, and after a spike of picoseconds a few steps reach microseconds. So an
+ * integral also holds each step's error to a share of its own area, or of a usual step's. */
+static double weigh_areas(const Tolerances *tolerances, double step, const double *error, const double *noise,
+                          const double *x, gyr_unknown *worst) {
+    const Integrands *integrands = &tolerances->integrands;
+    double largest = 0;
+    for (const Integrand *own = integrands->items; own < integrands->items + integrands->count; own++) {
+        const gyr_unknown k = own->unknown;
+        if (!own->is_only_summed || !(own->usual_step > 0))
+            continue;
+        const double size = larger(larger(fabs(tolerances->mna->x[k]), fabs(x[k])),
+                                   own->usual_area / smaller(own->usual_step, step)),
+                     allowed = SWINGS * tolerances->groups[tolerances->group_of[k]].share * size +
+                               floor_of(tolerances, k),
+                     share = (fabs(error[k]) - (noise ? noise[k] : 0)) / allowed;
+        *worst = share > largest ? k : *worst;
+        largest = larger(largest, share);
+    }
+    return largest;
+}
+
 double tolerances_weigh(const Tolerances *tolerances, double step, const double *error, const double *noise,
                         const double *x, gyr_unknown *worst) {
     const Equations *equations = &tolerances->mna->equations;
-    double largest = 0;
+    double largest = weigh_areas(tolerances, step, error, noise, x, worst);
     for (int nth = 0, count = equations_solved_count(equations); nth < count; nth++) {
         int k = equations->solved[nth];
         double size = fabs(error[k]) - (noise ? excused(tolerances, k, noise[k]) : 0);
@@ -176,14 +205,12 @@ void tolerances_note_decay(Tolerances *tolerances, const Integrator *integrator)
 void tolerances_drop_false_impulses(const Tolerances *tolerances, double *mean, const double *last,
                                     double duration) {
     const Integrands *integrands = &tolerances->integrands;
-    const Options *options = tolerances->mna->half->options;
     for (const Integrand *own = integrands->items; own < integrands->items + integrands->count; own++) {
         const gyr_unknown k = own->unknown;
         const Group *group = &tolerances->groups[tolerances->group_of[k]];
-        const double floor =
-            tolerances->mna->network.kind[k] == GYR_CURRENT ? noise_current(group, options) : options->vntol;
         if (!own->is_only_summed &&
-            fabs(mean[k] - last[k]) * duration <= group->share * own->usual_area + floor * own->usual_step)
+            fabs(mean[k] - last[k]) * duration <=
+                group->share * own->usual_area + floor_of(tolerances, k) * own->usual_step)
             mean[k] = last[k];
     }
 }
