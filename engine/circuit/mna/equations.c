@@ -168,6 +168,23 @@ static void find_places(Equations *equations, const Flows *flows, const Eliminat
     equations->b = entries_used(arena, &equations->drives, equations->drive_offset, 1, is_used);
 }
 
+static void list_off_diagonal(Equations *equations) {
+    const Network *network = equations->network;
+    g_autofree bool *is_of_a_conductance = g_new0(bool, (size_t)equations->value_count);
+    EACH (const Part, part, network->parts)
+        EACH_TERM (term, part)
+            if (term->kind == GYR_TERM_G && same_pair(term->rows, term->columns))
+                is_of_a_conductance[term->place[2]] = is_of_a_conductance[term->place[3]] = true;
+    equations->off_diagonal = NEW(equations->arena, OffDiagonal, equations->g.count);
+    equations->row_end = NEW(equations->arena, int, network->size);
+    const struct Entry *entry = equations->g.entries, *end = entry + equations->g.count;
+    for (int row = 1, count = 0; row < network->size; equations->row_end[row++] = count)
+        for (; entry < end && entry->row == row; entry++)
+            if (entry->column != row)
+                equations->off_diagonal[count++] = (OffDiagonal){
+                    {entry->column, is_of_a_conductance[entry->place] ? row : GYR_GROUND}, entry->place};
+}
+
 static Rows rows_marked(const Equations *equations, const bool *is_marked) {
     int32_t *rows = NEW(equations->arena, int32_t, equations->network->size), count = 0;
     for (int k = 1; k < equations->network->size; k++)
@@ -178,11 +195,7 @@ static Rows rows_marked(const Equations *equations, const bool *is_marked) {
 
 static void list_rows(Equations *equations, const Elimination *elimination) {
     const Network *network = equations->network;
-    equations->row_end = NEW(equations->arena, int, network->size);
     equations->solved = NEW(equations->arena, int, network->size);
-    for (int k = 1, end = 0; k < network->size; equations->row_end[k++] = end)
-        while (end < equations->g.count && equations->g.entries[end].row == k)
-            end++;
     for (int kind = 0, count = 0; kind < UNKNOWN_KINDS; equations->solved_end[kind++] = count)
         for (int k = 1; k < network->size; k++)
             if (network->kind[k] == kind && !is_eliminated(elimination, k))
@@ -209,12 +222,14 @@ Equations equations_new(Arena *arena, const Network *network, const Flows *flows
     Equations equations = {arena, network, shunts, windings_find(arena, network)};
     find_patterns(&equations, flows, elimination);
     find_places(&equations, flows, elimination);
+    list_off_diagonal(&equations);
     list_rows(&equations, elimination);
     equations.base = NEW(arena, double, equations.value_count);
     equations.lu = lu_new(arena, arena_copy(arena, &equations.pattern, sizeof(Pattern)));
-    equations.configuration_mask = cache_mask(sizeof(double) * (size_t)equations.value_count +
-                                                  sizeof(Guard) * (size_t)equations.most_guards,
-                                              MOST_CONFIGURATIONS);
+    equations.configuration_mask =
+        cache_mask(sizeof(double) * (size_t)(equations.value_count + network->size) +
+                       sizeof(Guard) * (size_t)equations.most_guards,
+                   MOST_CONFIGURATIONS);
     equations.configurations = NEW(arena, Configuration, equations.configuration_mask + 1);
     return equations;
 }
@@ -234,9 +249,23 @@ void equations_take_stamps(const Equations *equations) {
             equations->base[equations->c_offset + equations->diagonal[k]] *= 1 + STRAY_SHARE;
 }
 
+static void find_conductances_to_ground(const Equations *equations, const Configuration *configuration) {
+    for (int row = 1; row < equations->network->size; row++) {
+        double sum = equations->diagonal[row] < equations->pattern.count
+                         ? configuration->values[equations->diagonal[row]]
+                         : 0;
+        for (int k = equations->row_end[row - 1]; k < equations->row_end[row]; k++)
+            sum += equations->off_diagonal[k].across.minus
+                       ? configuration->values[equations->off_diagonal[k].place]
+                       : 0;
+        configuration->to_ground[row] = sum;
+    }
+}
+
 static void configure(const Equations *equations, Configuration *configuration, bool at_dc) {
     if (!configuration->values) {
         configuration->values = NEW(equations->arena, double, equations->value_count);
+        configuration->to_ground = network_new_vector(equations->network, equations->arena);
         configuration->guards = NEW(equations->arena, Guard, equations->most_guards);
     }
     memcpy(configuration->values, equations->base, sizeof(double) * (size_t)equations->value_count);
@@ -254,6 +283,7 @@ static void configure(const Equations *equations, Configuration *configuration, 
         configuration->values[equations->c_offset + equations->diagonal[shunt->unknown]] += shunt->farads;
     }
     windings_subtract_references(equations, configuration->values);
+    find_conductances_to_ground(equations, configuration);
 }
 
 const Configuration *equations_configure(Equations *equations, uint64_t key, bool at_dc) {

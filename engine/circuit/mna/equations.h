@@ -14,8 +14,9 @@
 /* The values for one combination of modes. */
 typedef struct {
     uint64_t key;
-    double *values; /* G, then C, by entry of `pattern`; then B, by entry of `drives` */
-    Guard *guards;  /* those that are not timed */
+    double *values;    /* G, then C, by entry of `pattern`; then B, by entry of `drives` */
+    double *to_ground; /* by unknown: G's diagonal, less the conductances to other nodes */
+    Guard *guards;     /* those that are not timed */
     int guard_count;
 } Configuration;
 
@@ -26,6 +27,14 @@ typedef struct {
     } * entries;
     int count;
 } Entries;
+
+/* An entry of G off the diagonal, which multiplies x[across.plus] − x[across.minus]. For a conductance that
+ * is its own voltage. As two products, 1 mΩ at 100 V would leave picoamperes of noise, which is volts on a
+ * node that only leaks hold. */
+typedef struct {
+    Pair across;
+    int32_t place;
+} OffDiagonal;
 
 /* Where a Jacobian entry of the flows enters the matrix. */
 typedef struct {
@@ -40,7 +49,8 @@ typedef struct Equations {
     Pattern pattern, drives; /* the columns of `drives` are inputs, plus one */
     int c_offset, drive_offset, value_count;
     Entries g, c, b;
-    int *row_end;                           /* by unknown, in `g` */
+    OffDiagonal *off_diagonal;              /* row by row */
+    int *row_end;                           /* by unknown, in `off_diagonal` */
     int *solved, solved_end[UNKNOWN_KINDS]; /* the unknowns that are not eliminated, kind by kind */
     Rows charged;                           /* those in which dq/dt can differ from zero */
     Rows changing;                          /* those, and the ones that inputs drive */
@@ -75,6 +85,16 @@ void equations_assemble(const Equations *equations, const double *values, double
 
 static inline int equations_solved_count(const Equations *equations) {
     return equations->solved_end[UNKNOWN_KINDS - 1];
+}
+
+/* One row of G·x. */
+static inline double equations_row_product(const Equations *equations, const Configuration *configuration,
+                                           gyr_unknown row, const double *x) {
+    double sum = configuration->to_ground[row] * x[row];
+    for (int k = equations->row_end[row - 1]; k < equations->row_end[row]; k++)
+        sum += configuration->values[equations->off_diagonal[k].place] *
+               across(x, equations->off_diagonal[k].across);
+    return sum;
 }
 
 /* sum += factor·matrix·vector */

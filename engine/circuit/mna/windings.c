@@ -85,12 +85,3 @@ double winding_ratio(const Equations *equations, const double *values, Winding w
                ? mutual / henries[equations->diagonal[winding.reference]]
                : 0;
 }
-
-void windings_find_rates(const Equations *equations, const double *values, const double *x, double *rate) {
-    EACH_ITEM (const Winding, winding, equations->windings) {
-        const gyr_unknown row = winding->reference;
-        rate[row] = 0;
-        for (int k = equations->row_end[row - 1]; k < equations->row_end[row]; k++)
-            rate[row] -= values[equations->g.entries[k].place] * x[equations->g.entries[k].column];
-    }
-}

@@ -23,8 +23,3 @@ void windings_subtract_references(const struct Equations *equations, double *val
 
 /* The winding's n, or zero if its row has not been rewritten. */
 double winding_ratio(const struct Equations *equations, const double *values, Winding winding);
-
-/* Takes the rate of each reference's flux from its voltage at `x`. The change of flux over a short step is
- * mostly rounding, since the windings' currents cancel in it. */
-void windings_find_rates(const struct Equations *equations, const double *values, const double *x,
-                         double *rate);

@@ -36,13 +36,9 @@ static inline void stage_linear_residual(const Mna *mna, const Stage *stage, con
                                          double *restrict residual) {
     const Equations *equations = &mna->equations;
     const double *values = mna->configuration->values;
-    const struct Entry *first = equations->g.entries, *entry = first;
-    for (int k = 1, count = mna->network.size; k < count; k++) {
-        double sum = stage->carry ? stage->carry[k] : 0;
-        for (const struct Entry *end = first + equations->row_end[k]; entry < end; entry++)
-            sum -= values[entry->place] * x[entry->column];
-        residual[k] = sum;
-    }
+    for (int k = 1, count = mna->network.size; k < count; k++)
+        residual[k] =
+            (stage->carry ? stage->carry[k] : 0) - equations_row_product(equations, mna->configuration, k, x);
     add_product(equations->b, values, -1, mna->inputs.u, residual);
 }
 

@@ -177,8 +177,11 @@ void integrator_keep_rate(Integrator *integrator, const double *x, const double 
     }
     EACH_ROW (k, mna->equations.charged)
         integrator->rate[k] = rate[k];
-    if (mna->equations.windings->len)
-        windings_find_rates(&mna->equations, mna_configuration(integrator->mna)->values, x, integrator->rate);
+    /* The currents of perfectly coupled windings cancel in their flux, whose change in a short step is then
+     * mostly rounding. */
+    EACH_ITEM (const Winding, winding, mna->equations.windings)
+        integrator->rate[winding->reference] = -equations_row_product(
+            &mna->equations, mna_configuration(integrator->mna), winding->reference, x);
     for (int k = 0; k < mna->elimination.active_count; k++)
         integrator->u_held[mna->elimination.active[k]] =
             integrator->solver->linear.u_solved[mna->elimination.active[k]];
