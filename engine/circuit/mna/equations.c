@@ -5,7 +5,8 @@
 /* A three-phase bridge with its diodes meets fewer combinations of modes than this. */
 enum { MOST_CONFIGURATIONS = 256 };
 /* Of a node's capacitance: a stray to ground, some hundreds of roundings. In a short step it holds a
- * capacitor that floats between open switches, whose leaks are then rounded away. */
+ * capacitor that floats between open switches, whose leaks are then rounded away. Other nodes get none, since
+ * in an amplifier's model its pole may be unstable. */
 static const double STRAY_SHARE = 1e-13;
 
 static bool is_left_out(const Elimination *elimination, const Term *term) {
@@ -193,6 +194,18 @@ static Rows rows_marked(const Equations *equations, const bool *is_marked) {
     return (Rows){rows, count};
 }
 
+static Rows find_loose_nodes(const Equations *equations) {
+    const Network *network = equations->network;
+    g_autofree bool *is_loose = g_new0(bool, (size_t)network->size);
+    for (int k = 1; k < network->size; k++)
+        is_loose[k] = network->kind[k] == GYR_VOLTAGE;
+    EACH (const Part, part, network->parts)
+        EACH_TERM (term, part)
+            if (term->kind == GYR_TERM_G && part->mode_count == 1)
+                is_loose[term->rows.plus] = is_loose[term->rows.minus] = false;
+    return rows_marked(equations, is_loose);
+}
+
 static void list_rows(Equations *equations, const Elimination *elimination) {
     const Network *network = equations->network;
     equations->solved = NEW(equations->arena, int, network->size);
@@ -223,6 +236,7 @@ Equations equations_new(Arena *arena, const Network *network, const Flows *flows
     find_patterns(&equations, flows, elimination);
     find_places(&equations, flows, elimination);
     list_off_diagonal(&equations);
+    equations.loose_nodes = find_loose_nodes(&equations);
     list_rows(&equations, elimination);
     equations.base = NEW(arena, double, equations.value_count);
     equations.lu = lu_new(arena, arena_copy(arena, &equations.pattern, sizeof(Pattern)));
@@ -244,9 +258,8 @@ void equations_take_stamps(const Equations *equations) {
     EACH (const Part, part, equations->network->parts)
         if (part->stamp_count == 1)
             add_terms(part->stamps, equations->base);
-    for (int k = 1; k < equations->network->size; k++)
-        if (equations->network->kind[k] == GYR_VOLTAGE)
-            equations->base[equations->c_offset + equations->diagonal[k]] *= 1 + STRAY_SHARE;
+    EACH_ROW (k, equations->loose_nodes)
+        equations->base[equations->c_offset + equations->diagonal[k]] *= 1 + STRAY_SHARE;
 }
 
 static void find_conductances_to_ground(const Equations *equations, const Configuration *configuration) {

@@ -182,14 +182,17 @@ void step_weigh(const Stepping *stepping, Trial *trial, const double *error) {
 /* Between two events that are much closer than a step is long, the error of interpolation would be repeated
  * far more often than a step's. An event that changed no mode begins no pulse: it was a crossing found early,
  * and a short step would only follow a stiff node back to its place. But that must be done if it happens
- * again, since each cut then displaces the node anew, and a diode would go on conducting backwards. */
+ * again, since each cut then displaces the node anew, and a diode would go on conducting backwards. A far
+ * shorter step displaces nothing, and is left to the Zeno protection. */
 bool step_overreaches(const Stepping *stepping, const Trial *trial) {
     static const double LEAST_KEPT = 0.25, HARMLESS_ERROR = 0.02, MOST_SHRINKAGE = 1.0 / 16;
     const Attempt *attempt = &trial->attempt;
     const StepState *state = stepping->state;
     const bool has_switched = state->last_modes != stepping->mna->state->modes;
     if (state->last_step > 0 || zeno_is_dwelling(&state->zeno) ||
-        !(has_switched ? attempt->error >= HARMLESS_ERROR : state->first_step_was_cut))
+        !(has_switched
+              ? attempt->error >= HARMLESS_ERROR
+              : state->first_step_was_cut && attempt->length > DAMPING_SHARE * step_longest(stepping)))
         return false;
     const double at = guard_search_run(&stepping->guards, &stepping->integrator.x, attempt->length).at,
                  length = larger(2 * at, MOST_SHRINKAGE) * attempt->length;
