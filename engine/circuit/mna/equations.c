@@ -196,13 +196,10 @@ static Rows rows_marked(const Equations *equations, const bool *is_marked) {
 
 static Rows find_loose_nodes(const Equations *equations) {
     const Network *network = equations->network;
+    g_autofree int *groups = firm_groups(network);
     g_autofree bool *is_loose = g_new0(bool, (size_t)network->size);
     for (int k = 1; k < network->size; k++)
-        is_loose[k] = network->kind[k] == GYR_VOLTAGE;
-    EACH (const Part, part, network->parts)
-        EACH_TERM (term, part)
-            if (term->kind == GYR_TERM_G && part->mode_count == 1)
-                is_loose[term->rows.plus] = is_loose[term->rows.minus] = false;
+        is_loose[k] = is_node(network, k) && groups_find(groups, k) != GYR_GROUND;
     return rows_marked(equations, is_loose);
 }
 
