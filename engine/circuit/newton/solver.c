@@ -82,15 +82,12 @@ bool solver_iterate_events(Solver *solver, const Stage *stage) {
     }
 }
 
-bool solver_solve_past_knees(Solver *solver, const Stage *stage) {
-    if (!solver_solve(solver, stage))
-        return false;
+bool solver_passes_a_knee(const Solver *solver, const double *x) {
     const Configuration *configuration = mna_configuration(solver->mna);
-    for (int k = 0; k < configuration->guard_count && solver->mna->flows.count; k++)
-        if ((configuration->guards[k].flags & GYR_GUARD_KNEE) &&
-            is_broken(&configuration->guards[k], stage->x))
-            return solver_iterate_events(solver, stage);
-    return true;
+    for (int k = 0; k < configuration->guard_count; k++)
+        if ((configuration->guards[k].flags & GYR_GUARD_KNEE) && is_broken(&configuration->guards[k], x))
+            return true;
+    return false;
 }
 
 bool solver_complain(const Solver *solver, const char *what) {

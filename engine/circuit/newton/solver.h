@@ -33,9 +33,9 @@ static inline bool solver_solve(Solver *solver, const Stage *stage) {
  * regulates, it succeeds with `is_unsettled`. */
 bool solver_iterate_events(Solver *solver, const Stage *stage);
 
-/* Solves in the present modes, and does the same only if that passes a knee. A flow can make the solution
- * jump in any step, and an ideal diode must still clamp it. */
-bool solver_solve_past_knees(Solver *solver, const Stage *stage);
+/* Whether a solution lies beyond a knee of the present modes, as an ideal diode's does that conducts
+ * backwards. */
+bool solver_passes_a_knee(const Solver *solver, const double *x);
 
 /* Those of the last solve; null if its matrix was singular. */
 static inline const LuFactors *solver_factors(const Solver *solver) {

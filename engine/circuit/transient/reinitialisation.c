@@ -119,17 +119,27 @@ static bool has_come_to_rest(const Reinitialiser *self, const double *before, co
     return true;
 }
 
-/* Returns how many damping steps it took, or zero if one failed. */
-static int damp(Reinitialiser *self, double step, bool *at_rest) {
+/* Damping steps that have been solved. */
+typedef struct {
+    double share, step;
+    int count; /* zero if they have no solution */
+    bool may_grow, at_rest;
+    bool meets_a_knee; /* the next would pass one, and is left to an event of its own */
+} Damping;
+
+/* Returns how many steps it took, or zero if one failed. They are all in one mode. */
+static int damp(Reinitialiser *self, Damping *damping) {
     const Mna *mna = self->mna;
+    const double step = damping->step;
+    damping->at_rest = damping->meets_a_knee = false;
     Stage stage = first_stage(self, step);
     stage.bypass_voltage = self->tolerances->accuracy.bypass_voltage;
     if (!folds_solve(&self->folds, &stage, solver_iterate_events))
         return 0;
     for (int count = 1;; count++) {
         const double *from = self->x[count - 1];
-        *at_rest = count > 1 && has_come_to_rest(self, self->x[count - 2], from, AT_REST);
-        if (count == MOST_DAMPING_STEPS || *at_rest)
+        damping->at_rest = count > 1 && has_come_to_rest(self, self->x[count - 2], from, AT_REST);
+        if (count == MOST_DAMPING_STEPS || damping->at_rest)
             return count;
         if (mna->flows.count) {
             copy_vector(&mna->network, self->x[count], from);
@@ -147,8 +157,13 @@ static int damp(Reinitialiser *self, double step, bool *at_rest) {
                         .settled_share = stage.settled_share,
                         .most_passes = MOST_PASSES,
                         .bypass_voltage = stage.bypass_voltage};
-        if (!folds_solve(&self->folds, &stage, solver_solve_past_knees))
+        if (!folds_solve(&self->folds, &stage, solver_solve))
             return 0;
+        damping->meets_a_knee = solver_passes_a_knee(self->integrator->solver, stage.x);
+        if (damping->meets_a_knee) {
+            flows_copy_charges(&mna->flows, self->charge, self->charge_before);
+            return count;
+        }
     }
 }
 
@@ -298,18 +313,10 @@ static bool reinitialise_smoothly(Reinitialiser *self, DampingMemory *memory, co
     return true;
 }
 
-/* Damping steps that have been solved. */
-typedef struct {
-    double share, step;
-    int count; /* zero if they have no solution */
-    bool may_grow;
-} Damping;
-
 static void damp_again(Reinitialiser *self, Damping *damping, double step) {
-    bool at_rest = false;
     hooks_pre_step(self->commit->hooks, step, true);
     damping->step = step;
-    damping->count = damp(self, step, &at_rest);
+    damping->count = damp(self, damping);
 }
 
 /* Whether a part would answer a guard at the end of the damping steps, and so later than is right. */
@@ -382,9 +389,8 @@ static void outlast_impulses(Reinitialiser *self, Damping *damping, const Dampin
 
 /* Returns by what factor their share should change, so that they leave what matters to the error control and
  * swallow the rest. */
-static double judge(const Reinitialiser *self, DampingMemory *memory, Damping *damping, bool at_rest,
-                    bool can_shrink) {
-    const double ramp = at_rest ? 0 : ramp_of(self, damping->count);
+static double judge(const Reinitialiser *self, DampingMemory *memory, Damping *damping, bool can_shrink) {
+    const double ramp = damping->at_rest || damping->count == 1 ? 0 : ramp_of(self, damping->count);
     if (can_shrink && ((memory->is_followed && damping->count > 2) ||
                        swallowed_a_transient(self, damping->step, self->x[damping->count - 1]))) {
         memory->is_followed = true;
@@ -392,7 +398,10 @@ static double judge(const Reinitialiser *self, DampingMemory *memory, Damping *d
     }
     if (can_shrink && ramp > 1 && !zeno_is_dwelling(self->zeno))
         return 1.0 / 8;
-    return damping->may_grow && !at_rest && damping->share < LARGEST_SHARE && 8 * ramp <= 1 ? 8 : 1;
+    return damping->may_grow && !damping->at_rest && !damping->meets_a_knee &&
+                   damping->share < LARGEST_SHARE && 8 * ramp <= 1
+               ? 8
+               : 1;
 }
 
 static Damping find_damping(Reinitialiser *self, DampingMemory *memory, DampingRequest *request) {
@@ -400,13 +409,12 @@ static Damping find_damping(Reinitialiser *self, DampingMemory *memory, DampingR
     bool may_shrink = request->may_adapt;
     Damping damping = {memory->share, .may_grow = may_shrink && !mna->flows.count && !memory->is_followed};
     for (int tries = 0; tries < MOST_TRIES; tries++) {
-        bool at_rest = false;
         damping.step = damping_step(self, damping.share, request);
         hooks_pre_step(self->commit->hooks, damping.step, tries > 0);
-        damping.count = damp(self, damping.step, &at_rest);
+        damping.count = damp(self, &damping);
         const bool can_shrink = may_shrink && damping.share > LEAST_SHARE &&
                                 damping.step > 2 * larger(shortest_step(mna), request->shortest);
-        const double factor = damping.count ? judge(self, memory, &damping, at_rest, can_shrink) : 1;
+        const double factor = damping.count ? judge(self, memory, &damping, can_shrink) : 1;
         damping.may_grow &= factor >= 1;
         damping.share *= factor;
         if (factor != 1)
@@ -437,8 +445,9 @@ static void remember(const Reinitialiser *self, DampingMemory *memory, const Dam
                      bool may_adapt) {
     const Mna *mna = self->mna;
     double share = damping->share;
-    bool is_smooth = may_adapt && !memory->is_followed && damping->count == 2 && share == DAMPING_SHARE &&
-                     !flows_store(self) && !self->commit->hooks->pre_stepping->len &&
+    bool is_smooth = may_adapt && !memory->is_followed && damping->count == 2 && damping->at_rest &&
+                     share == DAMPING_SHARE && !flows_store(self) &&
+                     !self->commit->hooks->pre_stepping->len &&
                      options_allow(mna->half->options, SHORTCUT_SMOOTH_EDGES);
     memory->share = share < DAMPING_SHARE ? share * 1.25
                     : damping->may_grow   ? smaller(share, LARGEST_SHARE)
@@ -475,7 +484,9 @@ bool reinitialise(Reinitialiser *self, DampingMemory *memory, DampingRequest req
             solver,
             "no solution is found after a switch; add a little capacitance or series resistance near it");
     commit_euler_steps(self, damping.step, damping.count, request.limit);
-    if (hooks_answer_guards(self->commit->hooks) || solver->is_unsettled)
+    if (damping.meets_a_knee)
+        mna_announce(mna, JUMP_OF_RATES, 0);
+    if (hooks_answer_guards(self->commit->hooks) || solver->is_unsettled || damping.meets_a_knee)
         zeno_note_event(self->zeno);
     return report_ok(mna->half->report);
 }
