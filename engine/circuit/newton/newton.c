@@ -74,6 +74,7 @@ Newton newton_new(Mna *mna) {
                      .moved = NEW(arena, double, flows->control_count),
                      .beyond = NEW(arena, double, flows->control_count),
                      .residual = network_new_vector(network, arena),
+                     .wander = network_new_vector(network, arena),
                      .update = network_new_vector(network, arena),
                      .change = network_new_vector(network, arena)};
     newton.factored = newton.cache;
@@ -357,12 +358,13 @@ static bool controls_have_settled(const Newton *newton) {
     return true;
 }
 
-/* By more than vntol and this share of itself. */
-static bool has_moved_a_voltage(const Newton *newton, const Stage *stage, double share) {
+/* By more than vntol and the settled share of itself. */
+static bool has_moved_a_voltage(const Newton *newton, const Stage *stage) {
     const Network *network = &newton->mna->network;
     for (int k = 1; k < network->size; k++)
         if (network->kind[k] == GYR_VOLTAGE &&
-            fabs(newton->update[k]) > share * fabs(stage->x[k]) + newton->mna->half->options->vntol)
+            fabs(newton->update[k]) >
+                stage->settled_share * fabs(stage->x[k]) + newton->mna->half->options->vntol)
             return true;
     return false;
 }
@@ -401,7 +403,14 @@ static void begin(Newton *newton, const Stage *stage) {
         mna->inputs.u[k] *= mna->source_scale;
     for (int k = 0, count = mna->network.size; k < count; k++)
         newton->change[k] = stage->x[k] - stage->from[k];
+    if (!stage->accuracy)
+        clear_vector(&mna->network, newton->wander);
     read_controls(newton, stage->x);
+}
+
+static void note_wander(const Newton *newton) {
+    for (int k = 1; k < newton->mna->network.size; k++)
+        newton->wander[k] = larger(newton->wander[k], fabs(newton->update[k]));
 }
 
 static bool iterate(Newton *newton, const Stage *stage) {
@@ -409,7 +418,7 @@ static bool iterate(Newton *newton, const Stage *stage) {
     double last_update = INFINITY;
     bool has_stalled = false, is_converging = false;
     uint64_t first_signs = 0;
-    newton->has_wandered = newton->was_limited = newton->has_crossed = false;
+    newton->was_limited = newton->has_crossed = false;
     begin(newton, stage);
     for (int pass = 0; pass < stage->most_passes || is_converging; pass++) {
         newton->mna->half->stats->newton_passes++;
@@ -442,16 +451,15 @@ static bool iterate(Newton *newton, const Stage *stage) {
         has_stalled = keeps_factors && update > LARGEST_DRIFT * last_update + TINY_UPDATE;
         is_converging = is_controlled && update < STEADY_GAIN * last_update;
         last_update = update;
-        newton->has_wandered |=
-            !is_controlled && 2 * pass > stage->most_passes && has_moved_a_voltage(newton, stage, 0);
+        if (!is_controlled && 2 * pass > stage->most_passes)
+            note_wander(newton);
         bool is_near = pass > 0 && !found.is_limited && !found.is_far,
              is_small = is_near && is_controlled ? update <= SMALL_UPDATE && !has_stalled
                                                  : update_is_rounding(newton, stage);
         if (((is_small && !found.is_limited) ||
              (is_near && !found.is_open &&
-              (is_controlled
-                   ? pass > PASS_OF_DOUBT
-                   : !stage->must_settle || !has_moved_a_voltage(newton, stage, stage->settled_share)))) &&
+              (is_controlled ? pass > PASS_OF_DOUBT
+                             : !stage->must_settle || !has_moved_a_voltage(newton, stage)))) &&
             controls_have_settled(newton)) {
             finish(newton, stage);
             return true;

@@ -40,9 +40,9 @@ typedef struct {
     Factored *factored; /* the one in use, among the `cache` */
     Factored *cache;
     bool is_nearly_linear; /* one pass solved the last stage */
-    /* In a stage without error control: its later passes still moved some voltage. A failure without that is
-     * due to rounding. */
-    bool has_wandered;
+    /* By unknown, in a stage without error control: its largest update in the later half of the passes. The
+     * last alone may be tiny, where they go round a fold. */
+    double *wander;
     bool was_limited; /* by some part, in some pass of the last stage */
     /* In a stage that must settle: the determinant changed its sign between two passes, so they may have gone
      * over to another branch. */

@@ -2,19 +2,23 @@
 
 #include "circuit/newton/continuation.h"
 
+/* Whether Newton's later passes moved some voltage by more than vntol and its `noise`, which may be null. */
+static bool has_wandered(const Folds *self, const double *noise) {
+    const Mna *mna = self->integrator->mna;
+    for (int k = 1; k < mna->network.size; k++)
+        if (mna->network.kind[k] == GYR_VOLTAGE && !(self->integrator->solver->newton.wander[k] <=
+                                                     (noise ? noise[k] : 0) + mna->half->options->vntol))
+            return true;
+    return false;
+}
+
 /* Between two chokes the last digit of a current is microvolts in a short step. */
 static bool has_failed_by_rounding(const Folds *self, const Stage *stage) {
     const Solver *solver = self->integrator->solver;
-    const Network *network = &self->integrator->mna->network;
     if (!solver_factors(solver))
         return false;
     rounding_estimate(self->rounding, solver, stage->alpha, stage->x, self->integrator->rate);
-    for (int k = 1; k < network->size; k++)
-        if (network->kind[k] == GYR_VOLTAGE &&
-            !(fabs(solver->newton.update[k]) <=
-              self->rounding->noise[k] + self->integrator->mna->half->options->vntol))
-            return false;
-    return true;
+    return !has_wandered(self, self->rounding->noise);
 }
 
 /* A node that only leaks hold is noisy at any length of step. A very short one is left to fail, since a
@@ -39,5 +43,5 @@ bool folds_solve(const Folds *self, const Stage *stage, bool (*solve)(Solver *, 
         return false;
     if (has_failed_by_rounding(self, stage))
         return accept_rounding(self, *stage, solve);
-    return newton->has_wandered && continuation_pass_fold(solver, *stage, self->scratch);
+    return has_wandered(self, NULL) && continuation_pass_fold(solver, *stage, self->scratch);
 }
